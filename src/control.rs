@@ -1,0 +1,178 @@
+//! What every long search shares: a thread count, a memory limit, progress and cancellation.
+
+use std::fmt;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
+
+/// The resources that a search may use, and who hears of its progress.
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use leastway::{Control, Progress};
+///
+/// let give_up_early = |progress: Progress| match progress.done {
+///     ..1_000_000 => ControlFlow::Continue(()),
+///     _ => ControlFlow::Break(()),
+/// };
+/// let control = Control::new().threads(1).memory_limit(64 << 20).observer(&give_up_early);
+/// ```
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Control<'a> {
+    threads: Option<NonZero<usize>>,
+    memory_limit: u64,
+    observer: Option<Observer<'a>>,
+}
+
+/// How far a search has come, in its own unit of work: cells, burrows or droid moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Work finished. It starts again from 0 when another engine or stage takes over.
+    pub done: u64,
+    /// All the work, where that is known.
+    pub total: Option<u64>,
+}
+
+/// Why a [`Control`] ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stopped {
+    /// The observer asked to stop.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The search would pass the memory limit.
+    #[error("this needs at least {} of memory, and the limit is {}", Bytes(*needed), Bytes(*limit))]
+    #[non_exhaustive]
+    MemoryLimit {
+        /// Bytes needed.
+        needed: u64,
+        /// Bytes allowed.
+        limit: u64,
+    },
+    /// The system refused memory that was within the limit.
+    #[error("this needs at least {} of memory, which the system refused", Bytes(*needed))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// Bytes asked for.
+        needed: u64,
+    },
+}
+
+impl<'a> Control<'a> {
+    /// The memory limit unless another is set: 4 GiB.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 4 << 30;
+    /// No search starts more threads than this.
+    pub const MAX_THREADS: usize = 256;
+
+    /// All cores where they are faster, the default memory limit, and no observer.
+    pub const fn new() -> Self {
+        Self { threads: None, memory_limit: Self::DEFAULT_MEMORY_LIMIT, observer: None }
+    }
+
+    /// Uses at most this many threads. 0 means one for each core.
+    pub const fn threads(mut self, threads: usize) -> Self {
+        self.threads = NonZero::new(threads);
+        self
+    }
+
+    /// Refuses a search that would need more than this many bytes.
+    pub const fn memory_limit(mut self, bytes: u64) -> Self {
+        self.memory_limit = bytes;
+        self
+    }
+
+    /// Calls `observer` many times a second during a long search, from any of its threads.
+    /// [`ControlFlow::Break`] ends the search with [`Stopped::Cancelled`].
+    pub const fn observer(
+        mut self,
+        observer: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    ) -> Self {
+        self.observer = Some(observer);
+        self
+    }
+
+    pub(crate) fn report(&self, done: u64, total: Option<u64>) -> Result<(), Stopped> {
+        match self.observer.map(|observer| observer(Progress { done, total })) {
+            Some(ControlFlow::Break(())) => Err(Stopped::Cancelled),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks that a search may hold `needed` bytes in all.
+    pub(crate) fn admit(&self, needed: u64) -> Result<(), Stopped> {
+        if needed > self.memory_limit {
+            return Err(Stopped::MemoryLimit { needed, limit: self.memory_limit });
+        }
+        Ok(())
+    }
+
+    /// The most threads that a search may use.
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads.map_or_else(cores, NonZero::get).min(Self::MAX_THREADS)
+    }
+
+    /// A pool of up to `useful` threads, or `None` where the caller should work alone.
+    /// Each search has its own pool, so its workers may wait for one another.
+    pub(crate) fn pool(&self, useful: usize) -> Option<ThreadPool> {
+        if useful < 2 || self.thread_count() < 2 {
+            return None;
+        }
+        ThreadPoolBuilder::new().num_threads(useful.min(self.thread_count())).build().ok()
+    }
+}
+
+impl Default for Control<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Control<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("threads", &self.threads)
+            .field("memory_limit", &self.memory_limit)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The number of cores. Asking the system reads several files, so it is asked once.
+pub(crate) fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+}
+
+/// A vector of zeros, or an error where `vec!` would abort.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Stopped> {
+    bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory::<T>(len))
+}
+
+/// Makes room for `more` items, or gives an error where growing would abort.
+pub(crate) fn reserve<T>(vec: &mut Vec<T>, more: usize) -> Result<(), Stopped> {
+    vec.try_reserve(more).map_err(|_| out_of_memory::<T>(vec.len().saturating_add(more)))
+}
+
+fn out_of_memory<T>(len: usize) -> Stopped {
+    Stopped::OutOfMemory { needed: (len as u64).saturating_mul(size_of::<T>() as u64) }
+}
+
+/// Displays a byte count in binary units.
+pub(crate) struct Bytes(pub(crate) u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.max(1).ilog2() as usize / 10 {
+            0 => write!(f, "{} bytes", self.0),
+            power => {
+                let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
+                write!(f, "{:.1} {unit}", self.0 as f64 / (1u64 << (10 * power)) as f64)
+            }
+        }
+    }
+}

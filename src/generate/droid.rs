@@ -1,0 +1,1 @@
+//! Seeded droid programs.

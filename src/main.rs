@@ -1,0 +1,3 @@
+//! The `leastway` command.
+
+fn main() {}
