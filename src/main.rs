@@ -1,3 +1,7 @@
 //! The `leastway` command.
 
-fn main() {}
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

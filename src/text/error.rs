@@ -1,48 +1,127 @@
 //! What a parser says about input that it refuses or skips.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::Line;
 
+/// The most characters of input that a message quotes.
+const QUOTED: usize = 40;
+/// The most characters that an excerpt shows on each side of the marked text, and within it.
+const CONTEXT: usize = 24;
+
 /// Input that could not be read: where, why, and the likely fix.
+///
+/// It displays as one line. Any text that it takes from the input is escaped and shortened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
+pub struct ParseError(Box<Details>);
+
+/// Boxed, so that a parser's `Result` is no larger than its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
     message: String,
-    place: Option<(usize, usize)>,
+    place: Option<Place>,
     hint: Option<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    line: usize,
+    column: usize,
+    excerpt: String,
+    marked: Range<usize>,
+}
+
 impl ParseError {
+    /// The cause, without the place or the fix.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The line at fault, counted from 1, unless the error is about the whole input.
+    pub fn line(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.line)
+    }
+
+    /// The column at fault, counted in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.place.as_ref().map(|place| place.column)
+    }
+
+    /// The text round the fault in printable ASCII, and the columns of it to underline.
+    /// Those are never empty, and lie just past the end where something is missing there.
+    pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
+        self.0.place.as_ref().map(|place| (place.excerpt.as_str(), place.marked.clone()))
+    }
+
+    /// The likely fix.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
     /// An error about the input as a whole.
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, hint: None }
+        Self(Box::new(Details { message: message.into(), place: None, hint: None }))
     }
 
     /// An error that points at `part`, a slice of `line.whole` that may be empty.
     pub(crate) fn at(line: &Line<'_>, part: &str, message: impl Into<String>) -> Self {
         let offset = part.as_ptr().addr() - line.whole.as_ptr().addr();
-        let column = line.whole[..offset].chars().count() + 1;
-        Self { place: Some((line.number, column)), ..Self::new(message) }
+        let (before, after) = (&line.whole[..offset], &line.whole[offset + part.len()..]);
+        let mut excerpt = String::new();
+        let shown = before.char_indices().nth_back(CONTEXT - 1).map_or(0, |(start, _)| start);
+        if shown > 0 {
+            excerpt += "...";
+        }
+        push_shortened(&mut excerpt, &before[shown..]);
+        let start = excerpt.len();
+        push_shortened(&mut excerpt, part);
+        let marked = start..excerpt.len().max(start + 1);
+        push_shortened(&mut excerpt, after.trim_end());
+
+        let column = before.chars().count() + 1;
+        let mut error = Self::new(message);
+        error.0.place = Some(Place { line: line.number, column, excerpt, marked });
+        error
     }
 
     /// Adds the likely fix.
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
+        self.0.hint = Some(hint.into());
         self
     }
 
     /// Quotes text from the input for a message, escaped and shortened.
     pub(crate) fn quote(text: &str) -> String {
-        format!("{:?}", text.chars().take(40).collect::<String>())
+        match text.char_indices().nth(QUOTED) {
+            Some((end, _)) => format!("{:?}...", &text[..end]),
+            None => format!("{text:?}"),
+        }
+    }
+}
+
+/// Appends the start of `text` in printable ASCII, where each byte is one column of a terminal.
+fn push_shortened(excerpt: &mut String, text: &str) {
+    let mut chars = text.chars();
+    for c in chars.by_ref().take(CONTEXT) {
+        match c {
+            '!'..='~' => excerpt.push(c),
+            _ if c.is_whitespace() => excerpt.push(' '),
+            _ => excerpt.extend(c.escape_unicode()),
+        }
+    }
+    if chars.next().is_some() {
+        *excerpt += "...";
     }
 }
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((line, column)) = self.place {
+        if let Some(Place { line, column, .. }) = self.0.place {
             write!(f, "line {line}, column {column}: ")?;
         }
-        f.write_str(&self.message)
+        f.write_str(self.message())?;
+        self.hint().map_or(Ok(()), |hint| write!(f, " ({hint})"))
     }
 }
 
@@ -52,17 +131,22 @@ impl std::error::Error for ParseError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     line: usize,
-    text: String,
+    quoted: String,
 }
 
 impl Warning {
+    /// The skipped line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
     pub(super) fn skipped(line: &Line<'_>) -> Self {
-        Self { line: line.number, text: ParseError::quote(line.text) }
+        Self { line: line.number, quoted: ParseError::quote(line.text) }
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "skipped line {}: {}", self.line, self.text)
+        write!(f, "skipped line {}: {}", self.line, self.quoted)
     }
 }

@@ -1,0 +1,46 @@
+//! Errors, warnings and notes on standard error. None of these panics if it is closed.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use anstyle::{AnsiColor, Style};
+
+use super::output;
+
+/// Prints `warning: message`.
+pub fn warn(message: impl Display) {
+    say("warning", AnsiColor::Yellow, message);
+}
+
+/// Prints `note: message`.
+pub fn note(message: impl Display) {
+    say("note", AnsiColor::Cyan, message);
+}
+
+/// Reports an error, and gives the exit status for it. A closed pipe is no failure: the reader
+/// has all that it wanted. A [`clap::Error`] is wrong usage.
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    if output::is_closed_pipe(error) {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        return ExitCode::from(2);
+    }
+    say("error", AnsiColor::Red, format_args!("{error:#}"));
+    ExitCode::FAILURE
+}
+
+/// An error that ends the program with the status for wrong usage.
+pub fn usage(message: impl Display) -> anyhow::Error {
+    let message = format!("{message}\n\nFor more information, try '--help'.\n");
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into()
+}
+
+fn say(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    // One write, so that lines from several threads do not mix.
+    let text = format!("{style}{label}:{style:#} {message}\n");
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,103 @@
+//! Reads a file or standard input under the size limit, and names it in what its parser says.
+
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use bytesize::ByteSize;
+use leastway::{ParseError, Warning};
+
+use super::console;
+
+/// The most bytes in one input. It admits 16,000 × 16,000 digits between commas in UTF-16.
+pub const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+/// The path that stands for standard input.
+pub const STDIN: &str = "-";
+
+/// The bytes of one input.
+#[derive(Debug)]
+pub struct Input {
+    /// What messages call it, with any control characters escaped.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// Reads a whole file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self> {
+        let (name, bytes) = if path == Path::new(STDIN) {
+            ("standard input".to_owned(), read_limited(io::stdin().lock(), 0))
+        } else {
+            (display_name(path), read_file(path))
+        };
+        let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, bytes })
+    }
+
+    /// Runs a `parse_with_warnings` function, and prints its warnings.
+    pub fn parse<'a, T>(
+        &'a self,
+        parser: impl FnOnce(&'a [u8]) -> Result<(T, Vec<Warning>), ParseError>,
+    ) -> Result<T> {
+        let (value, warnings) = parser(&self.bytes).map_err(|error| self.explain(&error))?;
+        self.warn(&warnings);
+        Ok(value)
+    }
+
+    /// Prints each warning with this input's name.
+    pub fn warn(&self, warnings: &[Warning]) {
+        for warning in warnings {
+            console::warn(format_args!("{}: {warning}", self.name));
+        }
+    }
+
+    /// Lays an error out as a compiler would: cause, place, excerpt, caret and likely fix.
+    pub fn explain(&self, error: &ParseError) -> anyhow::Error {
+        let mut text = self.name.clone();
+        let mut margin = String::new();
+        if let (Some(line), Some(column)) = (error.line(), error.column()) {
+            let _ = write!(text, ":{line}:{column}");
+            margin = " ".repeat(line.to_string().len());
+        }
+        let _ = write!(text, ": {}", error.message());
+        if let (Some(line), Some((excerpt, marked))) = (error.line(), error.excerpt()) {
+            let caret = " ".repeat(marked.start) + &"^".repeat(marked.len());
+            let _ = write!(text, "\n {margin} |\n {line} | {excerpt}\n {margin} | {caret}");
+        }
+        if let Some(hint) = error.hint() {
+            let _ = write!(text, "\n {margin} = help: {hint}");
+        }
+        anyhow!(text)
+    }
+}
+
+/// A path as text that is safe to show on a terminal.
+pub fn display_name(path: &Path) -> String {
+    let mut name = String::new();
+    for c in path.to_string_lossy().chars() {
+        if c.is_control() { name.extend(c.escape_debug()) } else { name.push(c) }
+    }
+    name
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>> {
+    // Windows refuses to open a directory, and Unix refuses only to read it.
+    let metadata = path.metadata()?;
+    ensure!(!metadata.is_dir(), "it is a directory; name the files inside it");
+    read_limited(File::open(path)?, metadata.len())
+}
+
+/// Reads to the end. `expected` is the size where that is known, and 0 for a stream.
+fn read_limited(source: impl Read, expected: u64) -> Result<Vec<u8>> {
+    let too_large = || anyhow!("it is larger than the limit of {}", ByteSize(MAX_INPUT_BYTES));
+    ensure!(expected <= MAX_INPUT_BYTES, too_large());
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected as usize).map_err(io::Error::from)?;
+    let mut source = source.take(MAX_INPUT_BYTES);
+    source.read_to_end(&mut bytes)?;
+    ensure!(source.limit() > 0 || source.into_inner().read(&mut [0])? == 0, too_large());
+    Ok(bytes)
+}
