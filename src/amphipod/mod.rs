@@ -1,1 +1,33 @@
-//! The amphipod module.
+//! Amphipod (Advent of Code 2021, day 23): sort amphipods into their rooms with the least energy.
+//!
+//! A [`Burrow`] is any legal position of any shape. It knows the rules, and so can be played.
+//! A [`Search`] finds the least energy that sorts it, and the moves that do. A [`MoveList`] is a
+//! game as text.
+//!
+//! ```
+//! use leastway::amphipod::{Burrow, Search};
+//!
+//! let rows = ["#############", "#...........#", "###B#C#B#D###", "  #A#D#C#A#", "  #########"];
+//! let burrow = Burrow::parse(rows.join("\n"))?;
+//! assert_eq!(Search::new(&burrow).solve()?.energy, Some(12521));
+//!
+//! let mut unfolded = burrow.unfolded().expect("this is a puzzle start");
+//! let (solution, moves) = Search::new(&unfolded).moves()?;
+//! assert_eq!(solution.energy, Some(44169));
+//! for step in moves {
+//!     unfolded.apply(step.from, step.to)?;
+//! }
+//! assert!(unfolded.is_sorted());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod burrow;
+mod diagram;
+mod move_list;
+mod rules;
+mod search;
+
+pub use burrow::{Burrow, Place, Pod};
+pub use move_list::MoveList;
+pub use rules::{Illegal, Move, Spot};
+pub use search::{Engine, Error, Search, Solution};

@@ -1,0 +1,270 @@
+//! The move list: the text in which games are typed, printed and saved.
+//!
+//! ```text
+//! leastway moves 1      the format's version; optional
+//! part 2                the moves are for the unfolded burrow; optional
+//! #############         a diagram before the first move gives the start; optional
+//! ...
+//! C-3  # a comment      a move: from room C to column 3 of the hallway
+//! ```
+
+use std::fmt;
+
+use super::{Burrow, Move, Spot, diagram};
+use crate::text::{Line, Text};
+use crate::{ParseError, Warning};
+
+/// The words before the version in [`MoveList::HEADER`].
+const FORMAT: &str = "leastway moves";
+/// The most lists in one input.
+const MAX_LISTS: usize = 1_000;
+
+/// Moves as written, which may or may not be legal. [`Display`](fmt::Display) writes them in the
+/// current version of the format.
+///
+/// ```
+/// use leastway::amphipod::{MoveList, Spot};
+///
+/// let list = MoveList::parse("C-3 b-c  # B steps aside, and C goes home")?;
+/// assert_eq!(list.moves()[0], (Spot::Room(2), Spot::Hallway(3)));
+/// assert_eq!(list.to_string(), "leastway moves 1\nC-3\nB-C\n");
+/// # Ok::<(), leastway::ParseError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct MoveList {
+    part: Option<u8>,
+    start: Option<Burrow>,
+    moves: Vec<(Spot, Spot)>,
+    /// The line of each move, if they were read from text.
+    lines: Vec<usize>,
+}
+
+impl MoveList {
+    /// The first line of a move list, which gives the version of the format.
+    pub const HEADER: &str = "leastway moves 1";
+    /// The most moves in one input.
+    pub const MAX_MOVES: usize = 100_000;
+
+    /// The list of these moves from this start.
+    pub fn new(start: &Burrow, moves: &[Move]) -> Self {
+        let moves = moves.iter().map(Move::spots).collect();
+        Self { start: Some(start.clone()), moves, ..Self::default() }
+    }
+
+    /// Reads one move list.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not a move list, is of a later version, or holds more than one list.
+    pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
+        Self::parse_with_warnings(input).map(|(list, _)| list)
+    }
+
+    /// Like [`parse`](Self::parse), and also names each line that it skipped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_warnings(
+        input: impl AsRef<[u8]>,
+    ) -> Result<(Self, Vec<Warning>), ParseError> {
+        let (lists, warnings) = Self::parse_all(input)?;
+        match <[Self; 1]>::try_from(lists) {
+            Ok([list]) => Ok((list, warnings)),
+            Err(lists) => Err(ParseError::new(format!("found {} move lists", lists.len()))
+                .with_hint("keep the moves of one part")),
+        }
+    }
+
+    /// Reads one or more move lists, such as one for each part, and names each line that it skipped.
+    ///
+    /// # Errors
+    ///
+    /// If the input is not a move list, or is of a later version.
+    pub fn parse_all(input: impl AsRef<[u8]>) -> Result<(Vec<Self>, Vec<Warning>), ParseError> {
+        let mut warnings = Vec::new();
+        let text = Text::decode(input.as_ref())?;
+        let lines = text.data("move list", could_be_listed, &mut warnings)?;
+        let mut reader = Reader::default();
+        lines.iter().try_for_each(|line| reader.read(line))?;
+        reader.finish_list()?;
+        Ok((reader.lists, warnings))
+    }
+
+    /// The part of the puzzle that the list says it is for.
+    pub fn part(&self) -> Option<u8> {
+        self.part
+    }
+
+    /// The position that the list says it starts from.
+    pub fn start(&self) -> Option<&Burrow> {
+        self.start.as_ref()
+    }
+
+    /// Where each move starts and stops.
+    pub fn moves(&self) -> &[(Spot, Spot)] {
+        &self.moves
+    }
+
+    /// The line, counted from 1, that the move at this index was read from.
+    pub fn line(&self, index: usize) -> Option<usize> {
+        self.lines.get(index).copied()
+    }
+}
+
+impl fmt::Display for MoveList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", Self::HEADER)?;
+        self.part.iter().try_for_each(|part| writeln!(f, "part {part}"))?;
+        self.start.iter().try_for_each(|start| writeln!(f, "{start}"))?;
+        self.moves.iter().try_for_each(|(from, to)| writeln!(f, "{from}-{to}"))
+    }
+}
+
+/// Gathers lists from lines.
+#[derive(Default)]
+struct Reader<'a> {
+    lists: Vec<MoveList>,
+    list: MoveList,
+    has_header: bool,
+    /// The rows drawn before the first move of `list`.
+    drawing: Vec<Line<'a>>,
+    /// The moves in all the lists.
+    count: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, line: &Line<'a>) -> Result<(), ParseError> {
+        let text = uncommented(line.text);
+        let has_moves = !self.list.moves.is_empty();
+        if let Some(version) = after(text, FORMAT) {
+            check_version(line, version)?;
+            if has_moves || self.has_header {
+                self.finish_list()?;
+            }
+            self.has_header = true;
+        } else if let Some(part) = part_named(text) {
+            if has_moves || self.list.part.is_some() {
+                self.finish_list()?;
+            }
+            self.list.part = Some(part);
+        } else if !text.is_empty() {
+            self.read_moves(line, text)?;
+        } else if !has_moves && diagram::could_be_row(line.text) {
+            self.drawing.push(*line);
+        }
+        Ok(())
+    }
+
+    fn read_moves(&mut self, line: &Line<'_>, mut rest: &str) -> Result<(), ParseError> {
+        while !rest.is_empty() {
+            let (spots, after) = take_move(rest).ok_or_else(|| {
+                let word = rest.split(is_separator).next().unwrap_or(rest);
+                ParseError::at(line, word, format!("{} is not a move", ParseError::quote(word)))
+                    .with_hint("write C-3 for room C to hallway cell 3, and start a comment with #")
+            })?;
+            if self.count == MoveList::MAX_MOVES {
+                let message = format!("this is past the limit of {} moves", MoveList::MAX_MOVES);
+                return Err(ParseError::at(line, rest, message));
+            }
+            self.count += 1;
+            self.list.moves.push(spots);
+            self.list.lines.push(line.number);
+            rest = after.trim_start_matches(is_separator);
+        }
+        Ok(())
+    }
+
+    fn finish_list(&mut self) -> Result<(), ParseError> {
+        if self.lists.len() == MAX_LISTS {
+            return Err(ParseError::new(format!("found more than {MAX_LISTS} move lists")));
+        }
+        // Lines of # alone are a comment's banner, not a diagram.
+        if self.drawing.iter().any(|line| line.text.contains('.')) {
+            self.list.start = Some(diagram::read(&self.drawing)?);
+        }
+        self.lists.push(std::mem::take(&mut self.list));
+        self.drawing.clear();
+        self.has_header = false;
+        Ok(())
+    }
+}
+
+fn check_version(line: &Line<'_>, version: &str) -> Result<(), ParseError> {
+    if Some(version) == after(MoveList::HEADER, FORMAT) {
+        return Ok(());
+    }
+    let message = format!("cannot read version {} of the move list", ParseError::quote(version));
+    Err(ParseError::at(line, version, message)
+        .with_hint(format!("this release reads \"{}\"; try a later one", MoveList::HEADER)))
+}
+
+fn uncommented(text: &str) -> &str {
+    let text = text.split('#').next().unwrap_or(text);
+    text.split("//").next().unwrap_or(text).trim_matches(is_separator)
+}
+
+/// What follows `words`, in either case.
+fn after<'a>(text: &'a str, words: &str) -> Option<&'a str> {
+    words.split(' ').try_fold(text, |text, word| {
+        let (start, rest) = text.split_at_checked(word.len())?;
+        start.eq_ignore_ascii_case(word).then(|| rest.trim_start())
+    })
+}
+
+/// The number in `part 2`, which may go on with a colon and any remark.
+fn part_named(text: &str) -> Option<u8> {
+    match after(text, "part")?.split(':').next()?.trim_end() {
+        "1" => Some(1),
+        "2" => Some(2),
+        _ => None,
+    }
+}
+
+/// Spreadsheets quote their cells.
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | '"')
+}
+
+/// Word processors turn `-` into a dash and `->` into an arrow.
+fn is_arrow(c: char) -> bool {
+    matches!(c, '-' | '>' | '\u{2010}'..='\u{2014}' | '\u{2192}' | '\u{2212}')
+}
+
+/// Splits a move off the front of `text`.
+fn take_move(text: &str) -> Option<((Spot, Spot), &str)> {
+    let (from, rest) = take_spot(text)?;
+    let rest = match rest.trim_start().strip_prefix(is_arrow) {
+        Some(rest) => rest.trim_start_matches(is_arrow).trim_start(),
+        None => rest,
+    };
+    let (to, rest) = take_spot(rest)?;
+    rest.chars().next().is_none_or(is_separator).then_some(((from, to), rest))
+}
+
+fn take_spot(text: &str) -> Option<(Spot, &str)> {
+    let room = usize::from(text.bytes().next()?.to_ascii_uppercase().wrapping_sub(b'A'));
+    if room < Burrow::MAX_ROOMS {
+        return Some((Spot::Room(room), &text[1..]));
+    }
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((Spot::Hallway(digits.parse::<u8>().ok()?.into()), rest))
+}
+
+/// Whether a line belongs to a move list, perhaps damaged, rather than being a title.
+fn could_be_listed(text: &str) -> bool {
+    let text = uncommented(text);
+    let is_short = |word: &str| word.chars().count() <= 2;
+    // Such as `C-3`, or `C-x` and `C-` by mistake.
+    let is_joined = |word: &str| {
+        let ends = word.split_once(is_arrow).map(|(from, to)| (from, to.trim_matches(is_arrow)));
+        ends.is_some_and(|(from, to)| !from.is_empty() && is_short(from) && is_short(to))
+    };
+    // Such as `C10`, or `X3` and `C 3` by mistake.
+    let is_terse = |word: &str| is_short(word) || take_move(word).is_some();
+    after(text, FORMAT).is_some()
+        || part_named(text).is_some()
+        || text.split(is_separator).any(is_joined)
+        || text.split(is_separator).all(is_terse)
+        || take_move(text).is_some()
+}
