@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub(crate) use crate::memory::{reserve, zeroed};
+
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// The resources that a search may use, and who hears of its progress.
@@ -146,20 +148,6 @@ impl fmt::Debug for Control<'_> {
 pub(crate) fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
-}
-
-/// A vector of zeros, or an error where `vec!` would abort.
-pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Stopped> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| out_of_memory::<T>(len))
-}
-
-/// Makes room for `more` items, or gives an error where growing would abort.
-pub(crate) fn reserve<T>(vec: &mut Vec<T>, more: usize) -> Result<(), Stopped> {
-    vec.try_reserve(more).map_err(|_| out_of_memory::<T>(vec.len().saturating_add(more)))
-}
-
-fn out_of_memory<T>(len: usize) -> Stopped {
-    Stopped::OutOfMemory { needed: (len as u64).saturating_mul(size_of::<T>() as u64) }
 }
 
 /// Displays a byte count in binary units.

@@ -7,6 +7,7 @@ pub mod intcode;
 pub mod oxygen;
 
 mod control;
+mod memory;
 mod route;
 mod text;
 

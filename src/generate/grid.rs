@@ -1,1 +1,87 @@
-//! Seeded grids.
+//! Seeded Chiton grids.
+
+use super::SizeError;
+use super::rng::Rng;
+use crate::memory;
+
+/// The most cells in a generated grid.
+const MAX_CELLS: usize = 1_000_000_000;
+
+/// How a generated grid's risks are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GridKind {
+    /// Like a real input: 1 and 9 are the most common, and the middle risks the least.
+    #[default]
+    Puzzle,
+    /// Every risk equally likely.
+    Uniform,
+    /// A cheap corridor that snakes through dear ground, so that best routes often run leftwards.
+    Winding,
+}
+
+impl GridKind {
+    /// Every kind.
+    pub const ALL: &'static [Self] = &[Self::Puzzle, Self::Uniform, Self::Winding];
+
+    /// The name in lower case, such as `winding`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Puzzle => "puzzle",
+            Self::Uniform => "uniform",
+            Self::Winding => "winding",
+        }
+    }
+}
+
+/// A grid of digits, one row a line.
+///
+/// ```
+/// use leastway::chiton::Grid;
+/// use leastway::generate::{GridKind, grid};
+///
+/// let text = grid(GridKind::Uniform, 20, 30, 7)?;
+/// assert_eq!(Grid::parse(text)?.columns(), 30);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// No cells, more than a billion, or more than memory holds.
+pub fn grid(kind: GridKind, rows: usize, columns: usize, seed: u64) -> Result<String, SizeError> {
+    if !(1..=MAX_CELLS).contains(&rows.saturating_mul(columns)) {
+        return Err(SizeError::new(format!(
+            "a grid has 1 to {MAX_CELLS} cells, not {rows} by {columns}"
+        )));
+    }
+    let mut rng = Rng::new(seed);
+    let mut text = memory::with_capacity(rows * (columns + 1))
+        .map_err(|error| SizeError::new(error.to_string()))?;
+    // Real inputs lean either low or high.
+    let weights = if seed % 2 == 1 {
+        [23, 13, 11, 9, 8, 7, 8, 8, 13]
+    } else {
+        [9, 7, 6, 7, 8, 9, 11, 17, 26]
+    };
+    let urn: Vec<u8> =
+        (1..).zip(weights).flat_map(|(risk, weight)| [risk].repeat(weight)).collect();
+    for row in 0..rows {
+        text.extend((0..columns).map(|column| {
+            b'0' + match kind {
+                GridKind::Puzzle => urn[rng.below(urn.len())],
+                GridKind::Uniform => 1 + rng.below(9) as u8,
+                GridKind::Winding if on_corridor(row, column, columns) => 1,
+                GridKind::Winding => 8 + rng.below(2) as u8,
+            }
+        }));
+        text.push(b'\n');
+    }
+    Ok(String::from_utf8(text).expect("digits are ASCII"))
+}
+
+/// The corridor crosses the grid and back. Its lanes are a quarter of the width apart, which makes
+/// following it cheaper than cutting across to the next lane.
+fn on_corridor(row: usize, column: usize, columns: usize) -> bool {
+    let gap = columns / 4 + 2;
+    row.is_multiple_of(gap) || column == if (row / gap).is_multiple_of(2) { columns - 1 } else { 0 }
+}

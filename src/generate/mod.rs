@@ -8,3 +8,16 @@ mod rng;
 pub use burrow::*;
 pub use droid::*;
 pub use grid::*;
+
+/// A size that a generator cannot make.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct SizeError {
+    message: String,
+}
+
+impl SizeError {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into() }
+    }
+}

@@ -1,0 +1,51 @@
+//! The ways in which a search of a cave can fail.
+
+use super::{Bounds, Cell};
+use crate::Stopped;
+
+/// Why a cave could not be laid out or searched.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A tile count was 0.
+    #[error("a cave needs at least one tile each way")]
+    NoTiles,
+    /// The cave's side or its answer does not fit 64 bits.
+    #[error("the cave is so large that its least risk does not fit 64 bits")]
+    Overflow,
+    /// The start or the goal is not in the cave.
+    #[error("cell {cell} is outside the cave, which runs from 0,0 to {last}")]
+    #[non_exhaustive]
+    Outside {
+        /// The cell asked for.
+        cell: Cell,
+        /// The cave's bottom right cell.
+        last: Cell,
+    },
+    /// There are more than [`Search::MAX_CELLS`](super::Search::MAX_CELLS) cells to visit.
+    #[error(
+        "visiting {cells} cells would take far too long, and the limit is {}; larger caves need \
+         the periodic engine: a square tile, N by N times, from corner to corner, with no route",
+        super::Search::MAX_CELLS
+    )]
+    #[non_exhaustive]
+    TooManyCells {
+        /// The cells that the search would visit.
+        cells: u128,
+    },
+    /// The periodic engine was asked a question that it does not cover.
+    #[error(
+        "the periodic engine needs a square tile repeated N by N times, and gives only the least \
+         risk from the first corner to the last; the sweep covers other shapes, cells and routes"
+    )]
+    NotPeriodic,
+    /// The periodic engine's bounds did not meet. The answer lies between them.
+    #[error("no proof was found: the least risk is at least {} and at most {}", .0.lower, .0.upper)]
+    Unproved(Bounds),
+    /// The CPU lacks the instructions of the chosen backend.
+    #[error("this CPU cannot run the {} backend", .0.name())]
+    Unavailable(super::Backend),
+    /// The [`Control`](crate::Control) ended the search.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}

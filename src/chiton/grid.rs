@@ -1,0 +1,157 @@
+//! The flat grid of risks, and the cave that tiling it makes.
+
+use std::fmt;
+
+use super::Error;
+
+/// One tile of risks from 1 to 9, as a puzzle input gives it. It is never empty.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Grid {
+    columns: usize,
+    /// Row after row.
+    risks: Vec<u8>,
+}
+
+/// A place in a [`Cave`], counted from 0 at the top left. It displays as `row,column`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    /// Rows from the top.
+    pub row: u64,
+    /// Columns from the left.
+    pub column: u64,
+}
+
+/// A [`Grid`] repeated down and across. It borrows the grid and stores no risks of its own.
+///
+/// The tile `i` down and `j` across adds `i + j` to each risk, wrapping from 9 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Cave<'a> {
+    pub(super) grid: &'a Grid,
+    rows: u64,
+    columns: u64,
+}
+
+impl Grid {
+    /// `risks` holds one or more whole rows of values from 1 to 9.
+    pub(super) fn new(columns: usize, risks: Vec<u8>) -> Self {
+        debug_assert!(!risks.is_empty() && risks.len().is_multiple_of(columns));
+        Self { columns, risks }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.risks.len() / self.columns
+    }
+
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The cave of this one tile: the puzzle's part 1.
+    pub fn cave(&self) -> Cave<'_> {
+        Cave { grid: self, rows: self.rows() as u64, columns: self.columns as u64 }
+    }
+
+    /// The cave of `down` by `across` tiles. The puzzle's part 2 is 5 by 5.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoTiles`] for a count of 0, and [`Error::Overflow`] where even the number of
+    /// steps from corner to corner does not fit 64 bits.
+    pub fn tiled(&self, down: u64, across: u64) -> Result<Cave<'_>, Error> {
+        if down == 0 || across == 0 {
+            return Err(Error::NoTiles);
+        }
+        let rows = down.checked_mul(self.rows() as u64).ok_or(Error::Overflow)?;
+        let columns = across.checked_mul(self.columns as u64).ok_or(Error::Overflow)?;
+        (rows - 1).checked_add(columns - 1).ok_or(Error::Overflow)?;
+        Ok(Cave { grid: self, rows, columns })
+    }
+
+    pub(super) fn risks(&self) -> &[u8] {
+        &self.risks
+    }
+
+    pub(super) fn row(&self, row: usize) -> &[u8] {
+        &self.risks[row * self.columns..][..self.columns]
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid")
+            .field("rows", &self.rows())
+            .field("columns", &self.columns)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Cell {
+    /// The cell at this row and column.
+    pub const fn new(row: u64, column: u64) -> Self {
+        Self { row, column }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.column)
+    }
+}
+
+impl Cave<'_> {
+    /// The number of rows, over all tiles.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// The number of columns, over all tiles.
+    pub fn columns(&self) -> u64 {
+        self.columns
+    }
+
+    /// The bottom right cell.
+    pub fn last(&self) -> Cell {
+        Cell::new(self.rows - 1, self.columns - 1)
+    }
+
+    /// The price of moving into `cell`, or `None` outside the cave.
+    pub fn risk(&self, cell: Cell) -> Option<u8> {
+        self.contains(cell).then(|| self.risk_within(cell))
+    }
+
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.column < self.columns
+    }
+
+    pub(super) fn risk_within(&self, cell: Cell) -> u8 {
+        let (row, column, lift) = self.locate(cell);
+        lifted(self.grid.row(row)[column], lift)
+    }
+
+    /// The row and column of `cell` in its tile, and what that tile adds to risks, modulo 9.
+    pub(super) fn locate(&self, cell: Cell) -> (usize, usize, u8) {
+        let (height, width) = (self.grid.rows() as u64, self.grid.columns as u64);
+        let lift = (cell.row / height % 9 + cell.column / width % 9) % 9;
+        ((cell.row % height) as usize, (cell.column % width) as usize, lift as u8)
+    }
+
+    /// Writes the risks from `start` rightwards. The tiling goes on past the cave's edge.
+    pub(super) fn fill(&self, start: Cell, mut out: &mut [u8]) {
+        let (row, column, mut lift) = self.locate(start);
+        let row = self.grid.row(row);
+        let mut source = &row[column..];
+        while !out.is_empty() {
+            let (part, rest) = out.split_at_mut(source.len().min(out.len()));
+            part.iter_mut().zip(source).for_each(|(out, &risk)| *out = lifted(risk, lift));
+            (out, source, lift) = (rest, row, (lift + 1) % 9);
+        }
+    }
+}
+
+/// A risk raised by `lift`, 0 to 8, wrapping from 9 to 1.
+fn lifted(risk: u8, lift: u8) -> u8 {
+    let sum = risk + lift;
+    if sum > 9 { sum - 9 } else { sum }
+}

@@ -1,0 +1,157 @@
+//! Reads a grid: clean bytes at the speed of a copy, and anything else line by line.
+
+use super::Grid;
+use crate::memory;
+use crate::text::{Line, ParseError, Text, Warning};
+
+impl Grid {
+    /// Reads rows of digits from 1 to 9, tidy or not.
+    ///
+    /// # Errors
+    ///
+    /// A ragged row, a character that is not a risk, or input that is not a grid.
+    pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
+        Self::parse_with_warnings(input).map(|(grid, _)| grid)
+    }
+
+    /// Like [`parse`](Self::parse), and also names the lines that were skipped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_warnings(
+        input: impl AsRef<[u8]>,
+    ) -> Result<(Self, Vec<Warning>), ParseError> {
+        let mut warnings = Vec::new();
+        let grid = match clean(input.as_ref()) {
+            Some(grid) => grid,
+            None => untidy(input.as_ref(), &mut warnings)?,
+        };
+        Ok((grid, warnings))
+    }
+}
+
+/// Equal rows of digits, all ended by LF or all by CRLF, except perhaps the last.
+fn clean(bytes: &[u8]) -> Option<Grid> {
+    let bytes = bytes.trim_ascii_end();
+    let columns = bytes.iter().position(|byte| !byte.is_ascii_digit()).unwrap_or(bytes.len());
+    let line_end: &[u8] = if bytes.get(columns) == Some(&b'\r') { b"\r\n" } else { b"\n" };
+    let stride = columns + line_end.len();
+    if columns == 0 || bytes.len() % stride != columns {
+        return None;
+    }
+
+    let mut risks = memory::with_capacity(bytes.len().div_ceil(stride) * columns).ok()?;
+    for line in bytes.chunks(stride) {
+        let (digits, end) = line.split_at(columns);
+        let highest = digits.iter().fold(0, |highest, digit| digit.wrapping_sub(b'1').max(highest));
+        if highest > 8 || end.iter().zip(line_end).any(|(found, wanted)| found != wanted) {
+            return None;
+        }
+        risks.extend(digits.iter().map(|digit| digit - b'0'));
+    }
+    Some(Grid::new(columns, risks))
+}
+
+fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Grid, ParseError> {
+    let text = Text::decode(bytes)?;
+    let lines = text.data("grid of digits", could_be_row, warnings)?;
+    let mut rows = Rows::default();
+    match &lines[..] {
+        [line] if is_flattened(line.text) => {
+            line.text.split_whitespace().try_for_each(|row| rows.push(line, row))?;
+        }
+        _ => lines.iter().try_for_each(|line| rows.push(line, line.text))?,
+    }
+    Ok(Grid::new(rows.columns, rows.risks))
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';')
+}
+
+/// Whether digits make up at least half of a line, as they do in a damaged row. A comment does not
+/// count, nor does a title such as "Day 15 2021", which starts with a word of its own.
+fn could_be_row(line: &str) -> bool {
+    let first_word = line.split(is_separator).next().unwrap_or_default();
+    let is_word =
+        first_word.chars().count() > 1 && !first_word.contains(|c: char| c.is_ascii_digit());
+    if is_word && line.len() < 40 || line.starts_with("# ") && line.len() < 40 {
+        return false;
+    }
+    let digits = line.bytes().filter(u8::is_ascii_digit).count();
+    digits > 0 && 2 * digits >= line.chars().filter(|&c| !is_separator(c)).count()
+}
+
+/// Whether a lone line holds several rows with white space between them.
+fn is_flattened(line: &str) -> bool {
+    !line.contains([',', ';']) && line.split_whitespace().next().is_some_and(|row| row.len() > 1)
+}
+
+/// The rows read so far.
+#[derive(Default)]
+struct Rows {
+    columns: usize,
+    risks: Vec<u8>,
+}
+
+impl Rows {
+    /// Adds `row`, a part of `line`: either one run of digits, or single digits set apart.
+    fn push(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
+        let start = self.risks.len();
+        memory::reserve(&mut self.risks, row.len())
+            .map_err(|error| ParseError::new(error.to_string()))?;
+        let row = row.trim_end_matches(is_separator);
+        if row.bytes().fold(true, |all, byte| all & matches!(byte, b'1'..=b'9')) {
+            self.risks.extend(row.bytes().map(|digit| digit - b'0'));
+        } else {
+            self.push_apart(line, row)?;
+        }
+
+        let found = self.risks.len() - start;
+        if start == 0 {
+            self.columns = found;
+        } else if found != self.columns {
+            let extra = row.match_indices(|c: char| c.is_ascii_digit()).nth(self.columns);
+            let place = &row[extra.map_or(row.len(), |(at, _)| at)..];
+            let message =
+                format!("this row has {found} digits, but the first has {}", self.columns);
+            return Err(ParseError::at(line, place, message)
+                .with_hint("every row must be as long as the first; copy the whole input again"));
+        }
+        Ok(())
+    }
+
+    fn push_apart(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
+        let is_stray = |c: char| !matches!(c, '1'..='9') && !is_separator(c);
+        if let Some(stray) = row.matches(is_stray).next() {
+            let found = ParseError::quote(stray);
+            return Err(ParseError::at(
+                line,
+                stray,
+                format!("expected a risk from 1 to 9, found {found}"),
+            )
+            .with_hint("a grid holds only the digits 1 to 9; copy the input again"));
+        }
+        for field in row.split([',', ';']) {
+            if field.trim().is_empty() {
+                return Err(ParseError::at(
+                    line,
+                    field,
+                    "expected a risk from 1 to 9, found an empty cell",
+                )
+                .with_hint("put one digit between each two separators"));
+            }
+            for number in field.split_whitespace() {
+                let &[digit] = number.as_bytes() else {
+                    let message =
+                        format!("expected one digit, found {}", ParseError::quote(number));
+                    return Err(ParseError::at(line, number, message)
+                        .with_hint("set all of a row's digits apart, or none of them"));
+                };
+                self.risks.push(digit - b'0');
+            }
+        }
+        Ok(())
+    }
+}
