@@ -1,1 +1,137 @@
-//! The oxygen module.
+//! Oxygen System (2019, day 15): map a maze through a droid that is an Intcode program.
+//!
+//! The droid reads a direction, and answers that it hit a wall, moved, or moved onto the oxygen
+//! system. An explorer runs it until every cell in reach is known. One breadth-first flood from
+//! the oxygen system then gives both answers: the moves from the start, and the minutes to fill
+//! the maze. Nothing is assumed about the maze's size or shape.
+//!
+//! ```
+//! use leastway::generate::{self, MazeKind};
+//! use leastway::intcode::Program;
+//! use leastway::oxygen::Search;
+//!
+//! let program = Program::parse(generate::droid(MazeKind::Loops, 21, 31, 7)?)?;
+//! let solution = Search::new(&program).solve()?;
+//! assert!(solution.moves <= solution.minutes);
+//! assert_eq!(solution.maze.route().steps().len() as u64, solution.moves);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod backtrack;
+mod error;
+mod frontier;
+mod map;
+mod maze;
+mod survey;
+
+pub use error::Error;
+pub use maze::Maze;
+
+use crate::Control;
+use crate::intcode::Program;
+use survey::Survey;
+
+/// The most instructions that a droid may take to answer one command.
+pub const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
+/// The most instructions that a droid may take in all, plus [`STEPS_PER_WORD`] for each word of
+/// its program.
+pub const MAX_STEPS: u64 = 500_000_000;
+/// See [`MAX_STEPS`].
+pub const STEPS_PER_WORD: u64 = 10_000;
+/// The most floor cells in a maze, plus [`CELLS_PER_WORD`] for each word of its program. So a
+/// maze that is stored in its program is never too large, and an endless one is soon refused.
+pub const MAX_CELLS: u64 = 1 << 22;
+/// See [`MAX_CELLS`].
+pub const CELLS_PER_WORD: u64 = 64;
+
+/// The order in which the maze is explored. The answers are the same for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strategy {
+    /// The fastest, which is [`Backtrack`](Self::Backtrack).
+    #[default]
+    Auto,
+    /// Depth first. At a dead end the droid is restored to a snapshot, and need not walk back.
+    Backtrack,
+    /// Breadth first, with a fork of the droid for each cell of the frontier.
+    Frontier,
+}
+
+impl Strategy {
+    /// Every strategy.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Backtrack, Self::Frontier];
+
+    /// `auto`, `backtrack` or `frontier`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Backtrack => "backtrack",
+            Self::Frontier => "frontier",
+        }
+    }
+}
+
+/// Both answers, and the maze that they come from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Part 1: the fewest moves from the start to the oxygen system.
+    pub moves: u64,
+    /// Part 2: the minutes until oxygen fills the maze.
+    pub minutes: u64,
+    /// The strategy that explored the maze. It is never [`Strategy::Auto`].
+    pub strategy: Strategy,
+    /// Every cell in reach.
+    pub maze: Maze,
+}
+
+/// An exploration that is ready to run.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Search<'a> {
+    program: &'a Program,
+    strategy: Strategy,
+    control: Control<'a>,
+}
+
+impl<'a> Search<'a> {
+    /// Explores with the droid that `program` drives.
+    pub const fn new(program: &'a Program) -> Self {
+        Self { program, strategy: Strategy::Auto, control: Control::new() }
+    }
+
+    /// Chooses the order of exploration.
+    pub const fn strategy(mut self, strategy: Strategy) -> Self {
+        self.strategy = strategy;
+        self
+    }
+
+    /// Sets the memory limit and the observer, which hears of the floor cells found so far.
+    /// Exploring takes one thread.
+    pub const fn control(mut self, control: Control<'a>) -> Self {
+        self.control = control;
+        self
+    }
+
+    /// Maps the maze, and gives both answers.
+    ///
+    /// # Errors
+    ///
+    /// If the program faults or does not behave as a droid, if there is not exactly one oxygen
+    /// system in reach, or if a limit is passed.
+    pub fn solve(&self) -> Result<Solution, Error> {
+        let mut survey = Survey::new(self.program, self.control)?;
+        let strategy = match self.strategy {
+            Strategy::Auto | Strategy::Backtrack => {
+                backtrack::explore(&mut survey)?;
+                Strategy::Backtrack
+            }
+            Strategy::Frontier => {
+                frontier::explore(&mut survey)?;
+                Strategy::Frontier
+            }
+        };
+        let maze = survey.finish()?;
+        Ok(Solution { moves: maze.moves(), minutes: maze.minutes(), strategy, maze })
+    }
+}

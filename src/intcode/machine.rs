@@ -1,0 +1,241 @@
+//! The machine that callers hold: a program's state, and the traces decoded from it so far.
+
+use std::fmt;
+
+use super::memory::Memory;
+use super::stepper::State;
+use super::{Fault, Program};
+use crate::Stopped;
+use crate::control::reserve;
+
+/// Why [`Machine::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
+    /// The program wrote this value.
+    Output(i64),
+    /// The program wants a value, and none is queued. Give it one with [`Machine::input`].
+    NeedsInput,
+    /// The program has ended. Running it again changes nothing.
+    Halted,
+    /// The program has used the steps that [`Machine::set_budget`] gave it.
+    OutOfSteps,
+}
+
+/// What becomes of a sum or a product that does not fit 64 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overflow {
+    /// It is a fault.
+    #[default]
+    Error,
+    /// It wraps, and [`Machine::first_overflow`] tells where that first happened.
+    Wrap,
+}
+
+/// How a machine runs its program. Results, faults and step counts are the same for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Decodes code that runs often only once, and steps through the rest.
+    #[default]
+    Traces,
+    /// Decodes every instruction each time that it runs.
+    Stepper,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Traces, Self::Stepper];
+
+    /// `traces` or `stepper`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Traces => "traces",
+            Self::Stepper => "stepper",
+        }
+    }
+}
+
+/// A running Intcode program. A clone is an independent copy, which keeps the decoded code.
+///
+/// ```
+/// use leastway::intcode::{Event, FaultKind, Machine, Program};
+///
+/// // Doubles cell 7 for ever.
+/// let mut machine = Machine::new(&Program::parse("1002,7,2,7,1105,1,0,0")?);
+/// machine.write(7, 3)?;
+/// machine.set_budget(20);
+/// assert_eq!(machine.run()?, Event::OutOfSteps);
+/// assert_eq!(machine.read(7), 3 << 10);
+///
+/// machine.set_budget(u64::MAX);
+/// let fault = machine.run().unwrap_err();
+/// assert_eq!((fault.address, fault.kind), (0, FaultKind::Overflow));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Machine {
+    state: State,
+    engine: Engine,
+}
+
+impl Machine {
+    /// The memory limit unless another is set: 1 GiB.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 1 << 30;
+
+    /// A machine at address 0, with no step budget, the default memory limit, and overflow as a
+    /// fault.
+    ///
+    /// # Panics
+    ///
+    /// If the system has no memory for a copy of the program. [`try_new`](Self::try_new) gives
+    /// an error instead.
+    pub fn new(program: &Program) -> Self {
+        Self::try_new(program).expect("there is memory for a copy of the program")
+    }
+
+    /// Like [`new`](Self::new), for programs that may be huge.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no memory for a copy of the program.
+    pub fn try_new(program: &Program) -> Result<Self, Stopped> {
+        let machine = Self::with(Memory::new(program.words(), u64::MAX, false)?);
+        Ok(machine.memory_limit(Self::DEFAULT_MEMORY_LIMIT))
+    }
+
+    fn with(memory: Memory) -> Self {
+        Self { state: State::new(memory), engine: Engine::default() }
+    }
+
+    /// Makes it a fault for the program's memory to grow past this many bytes.
+    pub fn memory_limit(mut self, bytes: u64) -> Self {
+        self.state.memory.limit = bytes;
+        self
+    }
+
+    /// Chooses what becomes of a result that does not fit 64 bits.
+    pub fn overflow(mut self, overflow: Overflow) -> Self {
+        self.state.overflow = overflow;
+        self
+    }
+
+    /// Chooses how the program is run.
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.engine = engine;
+        self
+    }
+
+    /// Allows this many more instructions, after which [`run`](Self::run) returns
+    /// [`Event::OutOfSteps`] until it is given more. `u64::MAX` is no limit.
+    #[inline]
+    pub fn set_budget(&mut self, steps: u64) {
+        self.state.step_limit = self.state.steps.saturating_add(steps);
+    }
+
+    /// Queues a value for the program to read.
+    #[inline]
+    pub fn input(&mut self, value: i64) {
+        self.state.inputs.push(value);
+    }
+
+    /// Runs to the next output, or until the program cannot go on.
+    ///
+    /// # Errors
+    ///
+    /// If an instruction is invalid, uses a negative address, overflows, or passes the memory
+    /// limit. The machine stays before that instruction, so it can be patched and run again.
+    #[inline]
+    pub fn run(&mut self) -> Result<Event, Fault> {
+        loop {
+            if let Some(event) = self.state.step_to_jump()? {
+                return Ok(event);
+            }
+        }
+    }
+
+    /// The value at an address. Cells that were never written are 0.
+    pub fn read(&self, address: u64) -> i64 {
+        self.state.memory.read(address)
+    }
+
+    /// Sets the value at an address, be it code or data.
+    ///
+    /// # Errors
+    ///
+    /// If memory would pass its limit.
+    pub fn write(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
+        self.state.memory.write(address, value)
+    }
+
+    /// The address of the next instruction.
+    pub fn address(&self) -> u64 {
+        self.state.address
+    }
+
+    /// The relative base.
+    pub fn base(&self) -> i64 {
+        self.state.base
+    }
+
+    /// The number of instructions run so far. Halting is not counted.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    /// The address of the first instruction whose result wrapped, under [`Overflow::Wrap`].
+    pub fn first_overflow(&self) -> Option<u64> {
+        self.state.first_overflow
+    }
+}
+
+/// Snapshots, for the explorers. One is the address, the base, and then what memory saves.
+impl Machine {
+    /// A machine that can be saved and restored.
+    pub(crate) fn with_history(program: &Program, memory_limit: u64) -> Result<Self, Stopped> {
+        Memory::new(program.words(), memory_limit, true).map(Self::with)
+    }
+
+    /// Appends a snapshot. It leaves out the step count and the queued inputs.
+    #[inline(always)]
+    pub(crate) fn save(&mut self, saved: &mut Vec<i64>) -> Result<(), Stopped> {
+        reserve(saved, 2)?;
+        saved.extend([self.state.address as i64, self.state.base]);
+        self.state.memory.save(saved)
+    }
+
+    /// Returns to one snapshot, and gives the number of journalled writes that it had to replay.
+    #[inline(always)]
+    pub(crate) fn restore(&mut self, saved: &[i64]) -> Result<usize, Stopped> {
+        (self.state.address, self.state.base) = (saved[0] as u64, saved[1]);
+        self.state.memory.restore(&saved[2..])
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_input(&self) -> bool {
+        self.state.inputs.peek().is_some()
+    }
+
+    /// The bytes of memory that count against its limit.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.state.memory.bytes()
+    }
+}
+
+/// Queues values for the program to read.
+impl Extend<i64> for Machine {
+    fn extend<I: IntoIterator<Item = i64>>(&mut self, values: I) {
+        values.into_iter().for_each(|value| self.input(value));
+    }
+}
+
+impl fmt::Debug for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Machine")
+            .field("address", &self.address())
+            .field("base", &self.base())
+            .field("steps", &self.steps())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,190 @@
+//! Reads the text of a program.
+//!
+//! Clean text, which is numbers and commas alone, takes a fast path that finds the commas of 64
+//! bytes at once and converts each number with three multiplications. Anything else, and every
+//! error, takes the untidy path.
+
+use std::num::IntErrorKind;
+
+use crate::control::reserve;
+use crate::text::{Line, Text};
+use crate::{ParseError, Puzzle, Warning};
+
+const BLOCK: usize = 64;
+/// Text that a terminal or a mail program has wrapped is at least this wide.
+const NARROWEST_WRAP: usize = 60;
+
+pub(super) fn words(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64>, ParseError> {
+    match clean(bytes.trim_ascii_end()) {
+        Some(words) => Ok(words),
+        None => untidy(bytes, warnings),
+    }
+}
+
+const fn every_byte(byte: u8) -> u64 {
+    u64::from_ne_bytes([byte; 8])
+}
+
+fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
+    let mut words = Vec::new();
+    // A guess that suits puzzle inputs. Denser text makes the vector grow.
+    reserve(&mut words, bytes.len().min(1 << 20) / 3 + BLOCK).ok()?;
+    let (blocks, _) = bytes.as_chunks::<BLOCK>();
+    let mut start = 0;
+    for (index, block) in blocks.iter().enumerate() {
+        reserve(&mut words, BLOCK).ok()?;
+        let mut commas = commas(block);
+        while commas != 0 {
+            let end = index * BLOCK + commas.trailing_zeros() as usize;
+            words.push(short_number(bytes, start, end).or_else(|| number(&bytes[start..end]))?);
+            start = end + 1;
+            commas &= commas - 1;
+        }
+    }
+    reserve(&mut words, BLOCK).ok()?;
+    for text in bytes[start..].split(|&byte| byte == b',') {
+        words.push(number(text)?);
+    }
+    Some(words)
+}
+
+/// One bit for each comma of the block.
+fn commas(block: &[u8; BLOCK]) -> u64 {
+    let flags = block.map(|byte| u8::from(byte == b','));
+    // The product gathers the low bit of each of eight bytes into its top byte.
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
+    flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xff << 56)
+}
+
+/// The value of `bytes[start..end]`, if that is one to eight digits and eight bytes can be read.
+#[inline(always)]
+fn short_number(bytes: &[u8], start: usize, end: usize) -> Option<i64> {
+    let spare = 8usize.checked_sub(end - start).filter(|&spare| spare < 8)?;
+    let text = u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
+    // The shift drops what follows the number, and brings in leading zeros.
+    let digits = (text ^ every_byte(b'0')) << (8 * spare);
+    if (digits.wrapping_add(every_byte(0x80 - 10)) | digits) & every_byte(0x80) != 0 {
+        return None;
+    }
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
+}
+
+#[cold]
+fn number(text: &[u8]) -> Option<i64> {
+    let (sign, digits) = text.strip_prefix(b"-").map_or((1, text), |digits| (-1, digits));
+    let append = |value: i64, &byte: &u8| {
+        value.checked_mul(10)?.checked_add(sign * i64::from(char::from(byte).to_digit(10)?))
+    };
+    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
+}
+
+fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64>, ParseError> {
+    let text = Text::decode(bytes)?;
+    let mut lines = text.data("Intcode program", could_be_data, warnings)?;
+    refuse_grid(bytes, &lines)?;
+    refuse_wrapped(&lines)?;
+    strip_brackets(&mut lines)?;
+    let mut words = Vec::new();
+    let mut after_number = false;
+    for line in &lines {
+        let mut rest = line.text.trim_start();
+        while !rest.is_empty() {
+            let is_comma = rest.starts_with(',');
+            let end = if is_comma { 1 } else { rest.find(is_separator).unwrap_or(rest.len()) };
+            let (token, after) = rest.split_at(end);
+            if !is_comma {
+                reserve(&mut words, 1).map_err(|error| ParseError::new(error.to_string()))?;
+                words.push(word(line, token)?);
+            } else if !after_number {
+                let error = ParseError::at(line, token, "expected a number before this comma");
+                return Err(error.with_hint("a number may have been lost; copy the program again"));
+            }
+            (after_number, rest) = (!is_comma, after.trim_start());
+        }
+    }
+    if words.is_empty() {
+        return Err(ParseError::at(&lines[0], lines[0].text, "this program has no numbers")
+            .with_hint("check that this is the right file, and that it holds the whole input"));
+    }
+    Ok(words)
+}
+
+fn is_separator(c: char) -> bool {
+    c == ',' || c.is_whitespace()
+}
+
+/// Whether a line is numbers, though perhaps damaged ones, and so must not be skipped.
+fn could_be_data(line: &str) -> bool {
+    let count = |wanted: fn(char) -> bool| line.chars().filter(|&c| wanted(c)).count();
+    let digits = count(|c| c.is_ascii_digit());
+    let strays = count(|c| !(c.is_ascii_digit() || is_separator(c) || "-[]".contains(c)));
+    let is_comment = line.starts_with(['#', '/', ';']);
+    let is_rule = line.chars().all(|c| c == '-');
+    let is_list = line.split(',').filter(|part| part.trim().parse::<i64>().is_ok()).count() > 1;
+    !is_comment && !is_rule && (strays <= digits || is_list)
+}
+
+fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {
+    token.parse().map_err(|error: std::num::ParseIntError| {
+        let quoted = ParseError::quote(token);
+        let (message, hint) = match error.kind() {
+            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => (
+                format!("{quoted} does not fit 64 bits"),
+                "a comma may have been lost; numbers run from -2^63 to 2^63 - 1",
+            ),
+            _ => (
+                format!("expected a number, found {quoted}"),
+                "a program is whole numbers between commas, such as 1002,4,3,4,33",
+            ),
+        };
+        ParseError::at(line, token, message).with_hint(hint)
+    })
+}
+
+/// Rows of digits would pass for a list of huge numbers. A program starts with a short one.
+fn refuse_grid(bytes: &[u8], lines: &[Line<'_>]) -> Result<(), ParseError> {
+    let first = &lines[0];
+    let starts_like_code = || {
+        let word = first.text.split(is_separator).next().and_then(|token| token.parse().ok());
+        word.is_some_and(|word| super::instruction::Instruction::decode(word).is_ok())
+    };
+    let has_commas = lines.iter().any(|line| line.text.contains([',', '[']));
+    if has_commas || starts_like_code() || Puzzle::recognise(bytes) != Ok(Puzzle::Chiton) {
+        return Ok(());
+    }
+    Err(ParseError::at(first, first.text, "expected an Intcode program")
+        .with_hint(format!("this looks like {}", Puzzle::Chiton.description())))
+}
+
+/// Text that was wrapped at a fixed width has numbers cut in two, which must not be read as two.
+fn refuse_wrapped(lines: &[Line<'_>]) -> Result<(), ParseError> {
+    let width = lines[0].text.len();
+    let full = &lines[..lines.len() - 1];
+    let is_full = |line: &Line<'_>| line.text.len() == width && line.text.contains(',');
+    if width < NARROWEST_WRAP || !full.iter().all(is_full) {
+        return Ok(());
+    }
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_cut =
+        |pair: &&[Line<'_>]| pair[0].text.ends_with(is_digit) && pair[1].text.starts_with(is_digit);
+    match lines.windows(2).find(is_cut) {
+        Some([line, _]) => {
+            Err(ParseError::at(line, &line.text[width - 1..], "this number may be cut in two")
+                .with_hint("join the lines if they were wrapped, or else end each with a comma"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn strip_brackets(lines: &mut [Line<'_>]) -> Result<(), ParseError> {
+    let Some(inside) = lines[0].text.strip_prefix('[') else { return Ok(()) };
+    lines[0].text = inside;
+    let last = &mut lines[lines.len() - 1];
+    last.text = last.text.trim_end_matches([';', ',']).strip_suffix(']').ok_or_else(|| {
+        ParseError::at(last, &last.text[last.text.len()..], "expected ']' to close the list")
+            .with_hint("the program may have been cut short; copy it again")
+    })?;
+    Ok(())
+}

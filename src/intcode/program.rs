@@ -1,0 +1,65 @@
+//! A program: the words that a machine's memory starts with.
+
+use std::fmt;
+
+use super::parse;
+use crate::{ParseError, Warning};
+
+/// An Intcode program. It displays as its numbers between commas.
+///
+/// ```
+/// use leastway::intcode::Program;
+///
+/// let program = Program::parse("[104, -7,\n 99]")?;
+/// assert_eq!(program, Program::from(vec![104, -7, 99]));
+/// assert_eq!(program.to_string(), "104,-7,99");
+/// # Ok::<(), leastway::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    words: Vec<i64>,
+}
+
+impl Program {
+    /// Reads numbers between commas or white space, with or without brackets round the list.
+    ///
+    /// # Errors
+    ///
+    /// If the input holds no program, something that is no number, or a number that does not
+    /// fit 64 bits.
+    pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
+        Self::parse_with_warnings(input).map(|(program, _)| program)
+    }
+
+    /// Like [`parse`](Self::parse), and also names each title or comment that was skipped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_warnings(
+        input: impl AsRef<[u8]>,
+    ) -> Result<(Self, Vec<Warning>), ParseError> {
+        let mut warnings = Vec::new();
+        let words = parse::words(input.as_ref(), &mut warnings)?;
+        Ok((Self { words }, warnings))
+    }
+
+    /// The words, from address 0.
+    pub fn words(&self) -> &[i64] {
+        &self.words
+    }
+}
+
+impl From<Vec<i64>> for Program {
+    fn from(words: Vec<i64>) -> Self {
+        Self { words }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((first, rest)) = self.words.split_first() else { return Ok(()) };
+        write!(f, "{first}")?;
+        rest.iter().try_for_each(|word| write!(f, ",{word}"))
+    }
+}

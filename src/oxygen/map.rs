@@ -1,0 +1,164 @@
+//! The cells seen so far, on a plane without edges.
+//!
+//! The plane is cut into square tiles, and only tiles that the floor touches exist. So memory
+//! follows the maze and not its bounding box, which for a staircase is the square of its length.
+//! Inside a tile, a neighbour is a fixed distance away in one flat vector.
+
+use std::collections::BTreeMap;
+
+use crate::control::reserve;
+use crate::{Direction, Stopped};
+
+/// The side of a tile. The start is in the middle of the first, which holds a puzzle's maze.
+const SIDE: u32 = 64;
+const AREA: u32 = SIDE * SIDE;
+/// Every cell of this many tiles has a number that fits 32 bits.
+const MAX_TILES: usize = (u32::MAX / AREA) as usize;
+const NO_TILE: u32 = u32::MAX;
+
+/// A cell's number: `AREA * tile + SIDE * row + column`.
+pub(super) type Cell = u32;
+
+pub(super) const START: Cell = SIDE * (SIDE / 2) + SIDE / 2;
+
+/// What is known of a cell, as bits that add up without a branch.
+pub(super) mod known {
+    pub(in crate::oxygen) const NOTHING: u8 = 2;
+    pub(in crate::oxygen) const WALL: u8 = 0;
+    pub(in crate::oxygen) const FLOOR: u8 = 1;
+}
+
+#[derive(Clone, Debug)]
+struct Tile {
+    /// Its row and column among tiles.
+    place: (i64, i64),
+    /// The first cell of the tile in each direction, once a floor cell borders on that tile.
+    beside: [u32; 4],
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Map {
+    cells: Vec<u8>,
+    tiles: Vec<Tile>,
+    /// The first cell of each tile but the first, by its place.
+    by_place: BTreeMap<(i64, i64), u32>,
+}
+
+impl Map {
+    /// A map that knows only that the start is floor.
+    pub(super) fn new() -> Self {
+        let mut cells = vec![known::NOTHING; AREA as usize];
+        cells[START as usize] = known::FLOOR;
+        let tiles = vec![Tile { place: (0, 0), beside: [NO_TILE; 4] }];
+        Self { cells, tiles, by_place: BTreeMap::new() }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.cells.capacity() as u64
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, cell: Cell) -> u8 {
+        self.cells[cell as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, cell: Cell, known: u8) {
+        self.cells[cell as usize] = known;
+    }
+
+    /// Marks a cell as floor, and makes sure that the cells around it exist.
+    #[inline(always)]
+    pub(super) fn add_floor(&mut self, cell: Cell) -> Result<(), Stopped> {
+        self.set(cell, known::FLOOR);
+        if is_inner(cell) { Ok(()) } else { self.link_tiles(cell) }
+    }
+
+    /// The neighbours of a floor cell, in the order of [`Direction::ALL`].
+    #[inline(always)]
+    pub(super) fn around(&self, cell: Cell) -> [Cell; 4] {
+        if is_inner(cell) {
+            [cell - SIDE, cell + SIDE, cell - 1, cell + 1]
+        } else {
+            self.around_edge(cell)
+        }
+    }
+
+    /// One bit for each of these cells that has not been seen.
+    #[inline(always)]
+    pub(super) fn unseen(&self, cells: [Cell; 4]) -> u32 {
+        let bit = |index: usize| u32::from(self.get(cells[index]) & known::NOTHING) << index;
+        (bit(0) | bit(1) | bit(2) | bit(3)) / u32::from(known::NOTHING)
+    }
+
+    #[cold]
+    fn around_edge(&self, cell: Cell) -> [Cell; 4] {
+        let beside = self.tiles[(cell / AREA) as usize].beside;
+        Direction::ALL.map(|direction| match step(cell, direction) {
+            (within, false) => cell - cell % AREA + within,
+            (within, true) => beside[direction as usize] + within,
+        })
+    }
+
+    #[cold]
+    fn link_tiles(&mut self, cell: Cell) -> Result<(), Stopped> {
+        let tile = (cell / AREA) as usize;
+        for direction in Direction::ALL {
+            let Tile { place: (row, column), beside } = self.tiles[tile];
+            if step(cell, direction).1 && beside[direction as usize] == NO_TILE {
+                let (down, across) = direction.offset();
+                let place = (row + down, column + across);
+                let first = self.find_tile(place).map_or_else(|| self.add_tile(place), Ok)?;
+                self.tiles[tile].beside[direction as usize] = first;
+            }
+        }
+        Ok(())
+    }
+
+    fn find_tile(&self, place: (i64, i64)) -> Option<u32> {
+        if place == (0, 0) { Some(0) } else { self.by_place.get(&place).copied() }
+    }
+
+    fn add_tile(&mut self, place: (i64, i64)) -> Result<u32, Stopped> {
+        let first = self.cells.len();
+        if self.tiles.len() == MAX_TILES {
+            let limit = first as u64;
+            return Err(Stopped::MemoryLimit { needed: limit + u64::from(AREA), limit });
+        }
+        reserve(&mut self.cells, AREA as usize)?;
+        self.cells.resize(first + AREA as usize, known::NOTHING);
+        self.tiles.push(Tile { place, beside: [NO_TILE; 4] });
+        self.by_place.insert(place, first as u32);
+        Ok(first as u32)
+    }
+
+    /// The row and column of a cell on the plane.
+    pub(super) fn position(&self, cell: Cell) -> (i64, i64) {
+        let (row, column) = self.tiles[(cell / AREA) as usize].place;
+        let on_plane = |tile: i64, within: u32| tile * i64::from(SIDE) + i64::from(within % SIDE);
+        (on_plane(row, cell / SIDE), on_plane(column, cell))
+    }
+
+    /// The cell at a row and column of the plane, if its tile exists.
+    pub(super) fn cell_at(&self, row: i64, column: i64) -> Option<Cell> {
+        let side = i64::from(SIDE);
+        let first = self.find_tile((row.div_euclid(side), column.div_euclid(side)))?;
+        Some(first + (row.rem_euclid(side) * side + column.rem_euclid(side)) as u32)
+    }
+}
+
+/// Whether all four neighbours of a cell are in its own tile.
+#[inline(always)]
+fn is_inner(cell: Cell) -> bool {
+    let is_inside = |within: u32| (within % SIDE).wrapping_sub(1) < SIDE - 2;
+    is_inside(cell) && is_inside(cell / SIDE)
+}
+
+/// Where in its tile a cell's neighbour is, and whether that is another tile.
+#[inline(always)]
+fn step(cell: Cell, direction: Direction) -> (u32, bool) {
+    let (down, across) = direction.offset();
+    let row = (cell / SIDE % SIDE).wrapping_add(down as u32);
+    let column = (cell % SIDE).wrapping_add(across as u32);
+    (row % SIDE * SIDE + column % SIDE, row.max(column) >= SIDE)
+}

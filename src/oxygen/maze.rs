@@ -1,0 +1,135 @@
+//! A finished map, flooded from the oxygen system.
+//!
+//! The flood lists cells in the order that oxygen reaches them, which is all that the two answers
+//! need. The index for looking a cell up is built only when someone asks.
+
+use std::sync::OnceLock;
+
+use super::map::{Cell, Map, START, known};
+use crate::control::zeroed;
+use crate::{Direction, Route, Stopped};
+
+/// The cells in reach of the droid, and the minute at which oxygen reaches each.
+///
+/// Rows and columns count from the north-west corner of the smallest rectangle that holds the
+/// floor and the walls round it. That rectangle can be far larger than the maze.
+#[derive(Clone, Debug)]
+pub struct Maze {
+    map: Map,
+    /// Each floor cell and its minute, earliest first.
+    flooded: Vec<[u32; 2]>,
+    index: OnceLock<Index>,
+}
+
+#[derive(Clone, Debug)]
+struct Index {
+    /// The north-west and south-east corners on the plane.
+    corners: [(i64, i64); 2],
+    /// Each floor cell and its minute, in the order of cells.
+    sorted: Vec<[u32; 2]>,
+}
+
+impl Maze {
+    /// What the flood and the index take for each floor cell.
+    pub(super) const BYTES_PER_CELL: u64 = 16;
+
+    /// A breadth-first search. It turns each cell that it reaches into wall, so as to come once.
+    pub(super) fn flood(mut map: Map, oxygen: Cell, floor_cells: usize) -> Result<Self, Stopped> {
+        // Every neighbour is written at the tail, and only floor moves the tail on: no branch
+        // depends on the maze. That takes one spare place.
+        let mut flooded: Vec<[u32; 2]> = zeroed(floor_cells + 1)?;
+        flooded[0] = [oxygen, 0];
+        map.set(oxygen, known::WALL);
+        let mut tail = 1;
+        for head in 0..floor_cells {
+            let [cell, minute] = flooded[head];
+            for neighbour in map.around(cell) {
+                flooded[tail] = [neighbour, minute + 1];
+                tail += usize::from(map.get(neighbour));
+                map.set(neighbour, known::WALL);
+            }
+        }
+        flooded.truncate(floor_cells);
+        Ok(Self { map, flooded, index: OnceLock::new() })
+    }
+
+    pub(super) fn moves(&self) -> u64 {
+        let start = self.flooded.iter().rfind(|&&[cell, _]| cell == START);
+        start.expect("the droid walked from the start to the oxygen system")[1].into()
+    }
+
+    pub(super) fn minutes(&self) -> u64 {
+        self.flooded[self.flooded.len() - 1][1].into()
+    }
+
+    /// The height, walls included.
+    pub fn rows(&self) -> usize {
+        let [(top, _), (bottom, _)] = self.index().corners;
+        (bottom - top + 1) as usize
+    }
+
+    /// The width, walls included.
+    pub fn columns(&self) -> usize {
+        let [(_, left), (_, right)] = self.index().corners;
+        (right - left + 1) as usize
+    }
+
+    /// The row and column where the droid started.
+    pub fn start(&self) -> (usize, usize) {
+        self.place(START)
+    }
+
+    /// The row and column of the oxygen system.
+    pub fn oxygen(&self) -> (usize, usize) {
+        self.place(self.flooded[0][0])
+    }
+
+    /// The minute at which oxygen reaches a cell, or `None` for a wall or a cell out of reach.
+    pub fn minutes_to(&self, row: usize, column: usize) -> Option<u64> {
+        if row >= self.rows() || column >= self.columns() {
+            return None;
+        }
+        let (top, left) = self.index().corners[0];
+        self.minute(self.map.cell_at(top + row as i64, left + column as i64)?).map(u64::from)
+    }
+
+    /// A shortest route from the start to the oxygen system.
+    pub fn route(&self) -> Route {
+        let mut here = START;
+        let steps = (0..self.moves() as u32).rev().map(|minute| {
+            let mut ways = Direction::ALL.into_iter().zip(self.map.around(here));
+            let way = ways.find(|&(_, there)| self.minute(there) == Some(minute));
+            let (direction, there) = way.expect("oxygen came from a neighbour a minute earlier");
+            here = there;
+            direction
+        });
+        Route::new(steps.collect())
+    }
+
+    fn minute(&self, cell: Cell) -> Option<u32> {
+        let sorted = &self.index().sorted;
+        sorted.binary_search_by_key(&cell, |&[cell, _]| cell).ok().map(|at| sorted[at][1])
+    }
+
+    fn place(&self, cell: Cell) -> (usize, usize) {
+        let ((row, column), (top, left)) = (self.map.position(cell), self.index().corners[0]);
+        ((row - top) as usize, (column - left) as usize)
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut sorted = self.flooded.clone();
+            sorted.sort_unstable_by_key(|&[cell, _]| cell);
+            let positions = sorted.iter().map(|&[cell, _]| self.map.position(cell));
+            let widen = |[(top, left), (bottom, right)]: [(i64, i64); 2],
+                         (row, column): (i64, i64)| {
+                [
+                    (top.min(row - 1), left.min(column - 1)),
+                    (bottom.max(row + 1), right.max(column + 1)),
+                ]
+            };
+            let corners = positions.fold([self.map.position(START); 2], widen);
+            Index { corners, sorted }
+        })
+    }
+}

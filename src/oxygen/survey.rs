@@ -1,0 +1,117 @@
+//! What every strategy shares: the droid, the map that its answers fill, and the limits.
+
+use super::map::{Cell, Map, known};
+use super::{
+    CELLS_PER_WORD, Error, MAX_CELLS, MAX_STEPS, MAX_STEPS_PER_MOVE, Maze, STEPS_PER_WORD,
+};
+use crate::Control;
+use crate::intcode::{Event, Machine, Program};
+
+/// The limits are checked, and progress is reported, after this many of the droid's instructions.
+/// A move takes at least two, so the limits on cells and memory are never passed by much.
+const STEPS_PER_CHECK: u64 = 1 << 17;
+
+pub(super) struct Survey<'a> {
+    pub(super) droid: Machine,
+    pub(super) map: Map,
+    /// The bytes that the strategy holds in snapshots.
+    pub(super) held: usize,
+    oxygen: Option<Cell>,
+    floor_cells: u64,
+    /// The size of the program, on which the limits depend.
+    words: u64,
+    control: Control<'a>,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(program: &Program, control: Control<'a>) -> Result<Self, Error> {
+        let mut droid = Machine::with_history(program, memory_limit(&control))?;
+        droid.set_budget(STEPS_PER_CHECK);
+        let words = program.words().len() as u64;
+        Ok(Self { droid, map: Map::new(), held: 0, oxygen: None, floor_cells: 1, words, control })
+    }
+
+    /// Sends the droid to the unseen cell `there`, in the direction of this index among
+    /// [`Direction::ALL`](crate::Direction::ALL). Maps what it finds, and says whether it moved.
+    #[inline(always)]
+    pub(super) fn probe(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
+        self.droid.input(direction as i64 + 1);
+        let status = match self.droid.run()? {
+            Event::Output(status) => status,
+            event => self.await_answer(event)?,
+        };
+        if self.droid.has_input() {
+            return Err(Error::Unasked);
+        }
+        match status {
+            0 => {
+                self.map.set(there, known::WALL);
+                return Ok(false);
+            }
+            1 => {}
+            _ => self.find_oxygen(status, there)?,
+        }
+        self.map.add_floor(there)?;
+        self.floor_cells += 1;
+        Ok(true)
+    }
+
+    #[cold]
+    fn find_oxygen(&mut self, status: i64, there: Cell) -> Result<(), Error> {
+        if status != 2 {
+            return Err(Error::BadStatus(status));
+        }
+        self.oxygen.replace(there).map_or(Ok(()), |_| Err(Error::SeveralOxygenSystems))
+    }
+
+    /// Carries on with a move that paused before its answer.
+    #[cold]
+    fn await_answer(&mut self, mut event: Event) -> Result<i64, Error> {
+        let since = self.droid.steps();
+        loop {
+            match event {
+                Event::Output(status) => return Ok(status),
+                Event::Halted => return Err(Error::Halted { address: self.droid.address() }),
+                Event::NeedsInput => {
+                    return Err(Error::Unanswered { address: self.droid.address() });
+                }
+                Event::OutOfSteps if self.droid.steps() - since >= MAX_STEPS_PER_MOVE => {
+                    return Err(Error::NoAnswer { steps: MAX_STEPS_PER_MOVE });
+                }
+                Event::OutOfSteps => self.check_limits()?,
+            }
+            self.droid.set_budget(STEPS_PER_CHECK);
+            event = self.droid.run()?;
+        }
+    }
+
+    fn check_limits(&self) -> Result<(), Error> {
+        // Minutes are counted in 32 bits, and there are fewer of them than floor cells.
+        let cells = (MAX_CELLS + CELLS_PER_WORD * self.words).min(u64::from(u32::MAX / 2));
+        if self.floor_cells > cells {
+            return Err(Error::TooLarge { cells });
+        }
+        let steps = MAX_STEPS + STEPS_PER_WORD * self.words;
+        if self.droid.steps() > steps {
+            return Err(Error::TooSlow { steps });
+        }
+        self.control.admit(self.droid.bytes() + self.map.bytes() + self.held as u64)?;
+        Ok(self.control.report(self.floor_cells, None)?)
+    }
+
+    /// Floods the finished map.
+    pub(super) fn finish(self) -> Result<Maze, Error> {
+        let oxygen = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
+        drop(self.droid);
+        self.control.admit(self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
+        Ok(Maze::flood(self.map, oxygen, self.floor_cells as usize)?)
+    }
+}
+
+/// The limit that a control sets, which it names when it refuses the largest need.
+fn memory_limit(control: &Control<'_>) -> u64 {
+    match control.admit(u64::MAX) {
+        Err(crate::Stopped::MemoryLimit { limit, .. }) => limit,
+        _ => u64::MAX,
+    }
+}
