@@ -5,12 +5,20 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
+use leastway::Warning;
 
 use super::output;
 
 /// Prints `warning: message`.
 pub fn warn(message: impl Display) {
     say("warning", AnsiColor::Yellow, message);
+}
+
+/// Prints a parser's warnings about the input called `name`.
+pub fn skipped(name: &str, warnings: &[Warning]) {
+    for warning in warnings {
+        warn(format_args!("{name}: {warning}"));
+    }
 }
 
 /// Prints `note: message`.

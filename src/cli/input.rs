@@ -49,9 +49,7 @@ impl Input {
 
     /// Prints each warning with this input's name.
     pub fn warn(&self, warnings: &[Warning]) {
-        for warning in warnings {
-            console::warn(format_args!("{}: {warning}", self.name));
-        }
+        console::skipped(&self.name, warnings);
     }
 
     /// Lays an error out as a compiler would: cause, place, excerpt, caret and likely fix.

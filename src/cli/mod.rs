@@ -2,41 +2,128 @@
 
 mod check;
 mod console;
+mod demo;
+mod generate;
 mod input;
 mod intcode;
 mod output;
+mod picture;
 mod play;
 mod progress;
+mod replay;
 mod resources;
+mod scale;
+mod solve;
 mod timing;
+mod values;
+mod walk;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
+
+const ABOUT: &str = "\
+Exact, very fast answers to three Advent of Code puzzles: Chiton (2021 day 15), Amphipod (2021 day \
+23) and Oxygen System (2019 day 15).
+
+With no command, it recognises each file's puzzle from its content and solves it.";
+
+const EXAMPLES: &str = "\
+Examples:
+  leastway demo                                see it work, with no input of your own
+  leastway input.txt                           both parts of any of the three puzzles
+  leastway input.txt --part 2                  one bare number
+  leastway input.txt --path                    the route or the moves
+  leastway input.txt --picture how.gif         the same, animated
+  leastway *.txt --json --repeat 100           timings for a script
+  leastway chiton input.txt --tiles 1000000    a million tiles each way
+
+Exit status: 0 for a result; 1 for bad input, a fault, a limit or an illegal move; 2 for wrong usage.";
 
 #[derive(Debug, Parser)]
-#[command(version, about)]
+#[command(version, about = ABOUT, after_help = EXAMPLES, max_term_width = 110)]
+#[command(args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    options: solve::Options,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Solve three built-in samples, with timings
+    Demo(demo::Args),
+    /// Find the route of least risk across a grid
+    Chiton(solve::chiton::Args),
+    /// Find the least energy that sorts a burrow
+    Amphipod(solve::amphipod::Args),
+    /// Explore a droid's maze, and fill it with oxygen
+    Oxygen(solve::oxygen::Args),
     /// Run or disassemble any Intcode program
     Intcode(intcode::Args),
     /// Play a burrow in the terminal
     Play(play::Args),
     /// Judge a list of amphipod moves
     Check(check::Args),
+    /// Make a seeded input of any size
+    Generate(generate::Args),
+    /// Measure time and memory as a grid is tiled ever larger
+    Scale(scale::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(leastway completions bash)")]
+    Completions {
+        /// The shell that will load it
+        shell: Shell,
+    },
 }
 
 /// Runs the command that the arguments name, and reports its failure.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Intcode(args) => intcode::run(args),
-        Command::Play(args) => play::run(args),
-        Command::Check(args) => check::run(args),
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => refuse_late_command(&cli.options).and_then(|()| solve::run(&cli.options)),
+        Some(Command::Demo(args)) => demo::run(args),
+        Some(Command::Chiton(args)) => solve::chiton::run(args),
+        Some(Command::Amphipod(args)) => solve::amphipod::run(args),
+        Some(Command::Oxygen(args)) => solve::oxygen::run(args),
+        Some(Command::Intcode(args)) => intcode::run(args),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Check(args)) => check::run(args),
+        Some(Command::Generate(args)) => generate::run(args),
+        Some(Command::Scale(args)) => scale::run(args),
+        Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.unwrap_or_else(|error| console::fail(&error))
+}
+
+/// A command's name after an option or a file would be taken for a file that is missing.
+fn refuse_late_command(options: &solve::Options) -> Result<()> {
+    let mut files = options.files.iter();
+    match files.find(|file| file.to_str().is_some_and(Command::has_subcommand) && !file.exists()) {
+        Some(name) => {
+            Err(console::usage(format!("the command '{}' must come first", name.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+fn completions(shell: Shell) -> Result<ExitCode> {
+    // Into memory first, because the generator panics if a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "leastway", &mut script);
+    output::print(&script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the help of a command, or of the program, and gives the status for wrong usage.
+fn print_usage(command: Option<&str>) -> ExitCode {
+    let mut cli = Cli::command();
+    cli.build();
+    let mut shown = command.and_then(|name| cli.find_subcommand(name)).unwrap_or(&cli).clone();
+    let _ = write!(anstream::stderr(), "{}", shown.render_help().ansi());
+    ExitCode::from(2)
 }

@@ -14,12 +14,12 @@ use super::progress::Bar;
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Resources {
     /// Use at most N threads [default: all cores, where that is faster]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", display_order = 30)]
     pub threads: Option<NonZero<usize>>,
 
     /// Refuse a search that needs more memory, such as 512MiB or 8GiB [default: three quarters of
     /// what is free]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", display_order = 30)]
     pub max_memory: Option<ByteSize>,
 }
 

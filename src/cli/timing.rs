@@ -57,13 +57,18 @@ pub fn clocked<T>(job: impl FnOnce() -> T) -> (T, u64) {
     (value, started.elapsed().as_nanos() as u64)
 }
 
+/// Refuses a `--repeat` that is past the limit.
+pub fn check_runs(runs: NonZero<u64>) -> Result<u64> {
+    ensure!(runs.get() <= MAX_REPEAT, "--repeat {runs} is past the limit of {MAX_REPEAT} runs");
+    Ok(runs.get())
+}
+
 /// Runs `job` this many times and gives its last value. Only `job` is on the clock.
 pub fn repeat<T, E: Into<anyhow::Error>>(
     runs: NonZero<u64>,
     mut job: impl FnMut() -> Result<T, E>,
 ) -> Result<(T, Timing)> {
-    let runs = runs.get();
-    ensure!(runs <= MAX_REPEAT, "--repeat {runs} is past the limit of {MAX_REPEAT} runs");
+    let runs = check_runs(runs)?;
     let mut samples = Vec::new();
     samples.try_reserve_exact(runs as usize).context("no memory for so many timings")?;
     let bar = Bar::start("timing");

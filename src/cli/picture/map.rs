@@ -1,0 +1,129 @@
+//! What pictures of caves and mazes share: cells scaled to pixels, a route, and a caption.
+//!
+//! A small map is enlarged by a whole number. A large one is sampled, so the work and the memory
+//! follow the pixels and not the cells.
+
+use super::canvas::{Canvas, GLYPH, Point};
+use super::colour::{self, Colour};
+use crate::cli::walk::Walk;
+
+/// A small map is enlarged to at least this many pixels on its longer side.
+const MIN_SIDE: u64 = 600;
+/// A map with more cells than this on a side is scaled down to as many pixels.
+const MAX_SIDE: u64 = 1000;
+const MAX_CELL_PIXELS: u64 = 48;
+/// A very thin map is stretched to this many pixels.
+const MIN_THICKNESS: u64 = 24;
+/// A pixel that covers many cells averages at most this many each way.
+const SAMPLES: u64 = 3;
+const MARGIN: i32 = 16;
+/// Room for the caption under a narrow map.
+const MIN_WIDTH: i32 = 44 * GLYPH.0;
+
+/// One direction of a map.
+#[derive(Clone, Copy, Debug)]
+struct Axis {
+    cells: u64,
+    pixels: u64,
+}
+
+impl Axis {
+    /// The cells that stand for a pixel.
+    fn samples(self, pixel: u64) -> impl Iterator<Item = u64> + Clone {
+        let count = (self.cells / self.pixels).clamp(1, SAMPLES);
+        (pixel * count..(pixel + 1) * count)
+            .map(move |n| scaled(n, self.cells, self.pixels * count))
+    }
+
+    fn centre(self, cell: u64) -> i32 {
+        let first = scaled(cell, self.pixels, self.cells);
+        first.midpoint(scaled(cell + 1, self.pixels, self.cells)) as i32
+    }
+}
+
+fn scaled(value: u64, times: u64, over: u64) -> u64 {
+    (u128::from(value) * u128::from(times) / u128::from(over)) as u64
+}
+
+/// The layout of a map with a route on it.
+#[derive(Debug)]
+pub struct Map {
+    down: Axis,
+    across: Axis,
+    corner: Point,
+    /// The pixels that the route passes, none twice in a row.
+    route: Vec<Point>,
+}
+
+impl Map {
+    pub fn new(walk: Walk<'_>) -> Self {
+        let longest = walk.rows.max(walk.columns);
+        let axis = |cells| {
+            let pixels = match longest {
+                ..=MAX_SIDE => cells * MIN_SIDE.div_ceil(longest).min(MAX_CELL_PIXELS),
+                _ => scaled(cells, MAX_SIDE, longest),
+            };
+            Axis { cells, pixels: pixels.max(MIN_THICKNESS) }
+        };
+        let (down, across) = (axis(walk.rows), axis(walk.columns));
+        let corner = (MARGIN + (MIN_WIDTH - across.pixels as i32).max(0) / 2, MARGIN);
+        let mut route = Vec::new();
+        for ((row, column), _) in walk.cells() {
+            let point = (corner.0 + across.centre(column), corner.1 + down.centre(row));
+            if route.last() != Some(&point) {
+                route.push(point);
+            }
+        }
+        Self { down, across, corner, route }
+    }
+
+    /// For each pixel, row by row, the mean of `value` over its cells that have one.
+    pub fn sample(&self, value: impl Fn(u64, u64) -> Option<f32>) -> Vec<Option<f32>> {
+        let samples = |axis: Axis| -> Vec<Vec<u64>> {
+            (0..axis.pixels).map(|pixel| axis.samples(pixel).collect()).collect()
+        };
+        let (down, across) = (samples(self.down), samples(self.across));
+        let mean = |rows: &[u64], columns: &[u64]| {
+            let cells =
+                rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+            let values = cells.filter_map(|(row, column)| value(row, column));
+            let (sum, count) = values.fold((0.0, 0.0), |(sum, count), v| (sum + v, count + 1.0));
+            (count > 0.0).then(|| sum / count)
+        };
+        down.iter().flat_map(|rows| across.iter().map(|columns| mean(rows, columns))).collect()
+    }
+
+    /// A canvas with these pixels, row by row, and a caption under them.
+    pub fn canvas(&self, pixels: impl Iterator<Item = Colour>, label: &str, value: &str) -> Canvas {
+        let (width, height) = (self.across.pixels as i32, self.down.pixels as i32);
+        let inner = width.max(MIN_WIDTH);
+        let mut canvas = Canvas::new(inner + 2 * MARGIN, height + 2 * MARGIN + GLYPH.1 + 4);
+        canvas.paste(self.corner, &Canvas { width, height, pixels: pixels.collect() });
+        canvas.caption((MARGIN, MARGIN + inner), height + MARGIN + 10, label, value);
+        canvas
+    }
+
+    /// Draws the first `share` of the route, a dot on its start and a ring on its goal.
+    pub fn draw_route(&self, canvas: &mut Canvas, share: f32) {
+        let cell = (self.down.pixels / self.down.cells) as i32;
+        let thickness = (cell / 3).clamp(3, 8);
+        let walked = &self.route[..=((self.route.len() - 1) as f32 * share) as usize];
+        for (thickness, colour) in [(thickness + 2, colour::NIGHT), (thickness, colour::AMBER)] {
+            for step in walked.windows(2) {
+                canvas.bar(step[0], step[1], thickness, colour);
+            }
+        }
+        let radius = (cell as f32 * 0.3).max(7.0);
+        let (start, goal) = (self.route[0], self.route[self.route.len() - 1]);
+        canvas.disc(start, radius + 1.5, colour::NIGHT);
+        canvas.disc(start, radius, colour::AMBER);
+        canvas.disc(goal, radius + 2.5, colour::NIGHT);
+        canvas.disc(goal, radius + 1.0, colour::WHITE);
+        canvas.disc(goal, radius * 0.55, colour::NIGHT);
+    }
+}
+
+/// `count` shares in equal steps, the last of them 1.
+pub fn shares(count: u16) -> impl Iterator<Item = f32> {
+    (1..=count).map(move |step| f32::from(step) / f32::from(count))
+}

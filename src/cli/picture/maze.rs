@@ -1,0 +1,61 @@
+//! Oxygen System: the droid's route through the maze, and oxygen filling it.
+
+use leastway::oxygen::Solution;
+
+use super::canvas::Canvas;
+use super::map::{Map, shares};
+use super::{Frames, HOLD, PAUSE, Scene, TICK, colour};
+use crate::cli::walk::Walk;
+
+const ROUTE_FRAMES: u16 = 40;
+const FILL_FRAMES: u16 = 80;
+
+/// A maze whose cells are the lighter the sooner oxygen reaches them.
+#[derive(Debug)]
+pub struct MazeScene {
+    map: Map,
+    moves: u64,
+    minutes: u64,
+    /// For each pixel that is not all wall, when oxygen comes as a share of the whole time.
+    filled: Vec<Option<f32>>,
+}
+
+impl MazeScene {
+    pub fn new(solution: &Solution, walk: Walk<'_>) -> Self {
+        let map = Map::new(walk);
+        let filled = map.sample(|row, column| {
+            let minutes = solution.maze.minutes_to(row as usize, column as usize)?;
+            Some(minutes as f32 / solution.minutes.max(1) as f32)
+        });
+        Self { map, moves: solution.moves, minutes: solution.minutes, filled }
+    }
+
+    /// The maze with `walked` of the route on it, after `elapsed` of the time.
+    fn draw(&self, walked: f32, elapsed: f32) -> Canvas {
+        let pixels = self.filled.iter().map(|filled| match *filled {
+            Some(at) if at <= elapsed => colour::water(1.0 - at),
+            Some(_) => colour::ROCK,
+            None => colour::NIGHT,
+        });
+        let part = |whole: u64, share: f32| (whole as f64 * f64::from(share)) as u64;
+        let (moves, minutes) = (part(self.moves, walked), part(self.minutes, elapsed));
+        let value = format!("{moves} moves, {minutes} minutes");
+        let mut canvas = self.map.canvas(pixels, "Oxygen System", &value);
+        self.map.draw_route(&mut canvas, walked);
+        canvas
+    }
+}
+
+impl Scene for MazeScene {
+    fn still(&self) -> Canvas {
+        self.draw(1.0, 1.0)
+    }
+
+    fn frames(&self) -> Frames<'_> {
+        let delay = |share, at_end| if share < 1.0 { TICK } else { at_end };
+        let walk = shares(ROUTE_FRAMES).map(move |share| (share, 0.0, delay(share, PAUSE)));
+        let fill = shares(FILL_FRAMES).map(move |share| (1.0, share, delay(share, HOLD)));
+        let frames = [(0.0, 0.0, PAUSE)].into_iter().chain(walk).chain(fill);
+        Box::new(frames.map(|(walked, elapsed, delay)| (self.draw(walked, elapsed), delay)))
+    }
+}

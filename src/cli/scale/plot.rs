@@ -1,0 +1,125 @@
+//! Plots a scaling run as an SVG: time and memory against cells, on log scales.
+
+use std::ops::Range;
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use super::{Contender, Measurement, Row};
+use crate::cli::timing;
+
+const SIZE: (u32, u32) = (1100, 480);
+const FONT: &str = "sans-serif";
+/// Okabe and Ito's colours, less the yellow that is faint on white. Markers differ too.
+const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
+/// The outlines of a square, a triangle and a diamond.
+const MARKERS: [&[(i32, i32)]; 3] = [
+    &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+    &[(0, -6), (5, 4), (-5, 4)],
+    &[(0, -6), (6, 0), (0, 6), (-6, 0)],
+];
+
+/// What one of the two charts shows.
+struct Quantity {
+    title: &'static str,
+    value: fn(&Measurement) -> u64,
+    label: fn(u64) -> String,
+}
+
+const QUANTITIES: [Quantity; 2] = [
+    Quantity { title: "Time", value: |m| m.nanoseconds, label: timing::duration },
+    Quantity {
+        title: "Peak memory",
+        value: |m| m.peak_bytes,
+        label: |bytes| format!("{:.0}", ByteSize(bytes).display().si()),
+    },
+];
+
+/// The plot of rows of which at least one was measured.
+pub fn svg(rows: &[Row]) -> Result<String> {
+    let mut svg = String::new();
+    {
+        let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+        page.fill(&WHITE)?;
+        for (area, quantity) in page.split_evenly((1, 2)).iter().zip(&QUANTITIES) {
+            chart(area, quantity, &lines(rows, quantity))?;
+        }
+        page.present()?;
+    }
+    Ok(svg)
+}
+
+type Line = (Contender, Vec<(f64, f64)>);
+
+/// Each contender's points, from left to right.
+fn lines(rows: &[Row], quantity: &Quantity) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    for row in rows {
+        let Ok(measured) = &row.outcome else { continue };
+        let point = (row.cells as f64, (quantity.value)(measured).max(1) as f64);
+        match lines.iter_mut().find(|(contender, _)| *contender == row.contender) {
+            Some((_, points)) => points.insert(points.partition_point(|p| p.0 < point.0), point),
+            None => lines.push((row.contender, vec![point])),
+        }
+    }
+    lines
+}
+
+fn chart(
+    area: &DrawingArea<SVGBackend<'_>, Shift>,
+    quantity: &Quantity,
+    lines: &[Line],
+) -> Result<()> {
+    let points = || lines.iter().flat_map(|(_, points)| points);
+    let (cells, values) = (decades(points().map(|p| p.0)), decades(points().map(|p| p.1)));
+    let mut chart = ChartBuilder::on(area)
+        .caption(quantity.title, (FONT, 22))
+        .margin(20)
+        .x_label_area_size(45)
+        .y_label_area_size(65)
+        .build_cartesian_2d(cells.log_scale(), values.log_scale())?;
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(BLACK.mix(0.12))
+        .label_style((FONT, 15))
+        .x_desc("cells")
+        .x_label_formatter(&|cells| format!("{cells:.0e}"))
+        .y_label_formatter(&|value| (quantity.label)(value.round() as u64))
+        .draw()?;
+    for (index, (Contender { engine, threads }, points)) in lines.iter().enumerate() {
+        let colour = COLOURS[index % COLOURS.len()];
+        let marker = move || Polygon::new(MARKERS[index % MARKERS.len()], colour.filled());
+        let plural = if threads.get() == 1 { "" } else { "s" };
+        chart
+            .draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?
+            .label(format!("{}, {threads} thread{plural}", engine.name()))
+            .legend(move |(x, y)| EmptyElement::at((x + 12, y)) + marker());
+        chart.draw_series(points.iter().map(|&point| EmptyElement::at(point) + marker()))?;
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::UpperLeft)
+        .label_font((FONT, 15))
+        .background_style(WHITE.mix(0.85))
+        .border_style(BLACK.mix(0.2))
+        .draw()?;
+    Ok(())
+}
+
+/// The whole powers of ten that enclose the values, at least one apart.
+fn decades(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
+    let low = values.clone().fold(f64::MAX, f64::min).log10().floor();
+    let high = values.fold(1.0, f64::max).log10().ceil().max(low + 1.0);
+    10f64.powf(low)..10f64.powf(high)
+}

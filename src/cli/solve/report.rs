@@ -1,0 +1,118 @@
+//! The results for one input, as text or as JSON.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use anyhow::Result;
+use leastway::Warning;
+use serde::Serialize;
+
+use super::Options;
+use crate::cli::console;
+use crate::cli::output::{self, paint};
+use crate::cli::timing::Timing;
+
+/// What was found for one input. It serialises as the object of `--json`.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub file: String,
+    pub puzzle: &'static str,
+    pub results: Vec<Answer>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
+    /// The answers are still worth printing when their picture could not be saved.
+    #[serde(skip)]
+    pub picture_failure: Option<anyhow::Error>,
+}
+
+/// One result.
+#[derive(Debug, Default, Serialize)]
+pub struct Answer {
+    pub part: Option<u8>,
+    /// `None` for an unsolvable burrow.
+    pub answer: Option<u64>,
+    pub engine: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Bounds>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<Move>>,
+    /// What the number is, in words.
+    #[serde(skip)]
+    pub meaning: String,
+    /// The text of `--path`, in whole lines.
+    #[serde(skip)]
+    pub drawing: Option<String>,
+}
+
+/// The two bounds whose meeting proves a periodic answer.
+#[derive(Debug, Serialize)]
+pub struct Bounds {
+    pub lower: u64,
+    pub upper: u64,
+}
+
+/// An amphipod's move, between places given as `[row, column]`.
+#[derive(Debug, Serialize)]
+pub struct Move {
+    pub pod: char,
+    pub from: [usize; 2],
+    pub to: [usize; 2],
+    pub energy: u64,
+}
+
+impl Answer {
+    fn number(&self) -> String {
+        self.answer.map_or_else(|| "unsolvable".to_owned(), |answer| answer.to_string())
+    }
+}
+
+impl Report {
+    /// Prints the warnings and the results in the form that the options ask for.
+    pub fn print(&self, options: &Options) -> Result<()> {
+        console::skipped(&self.file, &self.warnings);
+        let mut out = output::stdout();
+        if options.json {
+            output::json_line(&mut out, self)?;
+        } else if options.part.is_some() {
+            self.write_bare(&mut out)?;
+        } else {
+            self.write_text(&mut out)?;
+        }
+        Ok(out.flush()?)
+    }
+
+    fn write_bare(&self, out: &mut impl Write) -> io::Result<()> {
+        for result in &self.results {
+            write!(out, "{}\n{}", result.number(), result.drawing.as_deref().unwrap_or(""))?;
+        }
+        if let Some(timing) = self.timing {
+            console::note(format_args!("{}: {timing}", self.file));
+        }
+        Ok(())
+    }
+
+    fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
+        let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
+        writeln!(out, "{}: {}", paint(bold, &self.file), self.puzzle)?;
+        let width = self.results.iter().map(|result| result.number().len()).max().unwrap_or(0);
+        for result in &self.results {
+            let label = result.part.map_or_else(|| "answer".into(), |part| format!("part {part}"));
+            let number = paint(bold, format!("{:>width$}", result.number()));
+            writeln!(out, "  {label}: {number}  {}", paint(dim, &result.meaning))?;
+            if let Some(drawing) = &result.drawing {
+                writeln!(out, "\n{drawing}")?;
+            }
+        }
+        if let Some(timing) = self.timing {
+            let mut engines: Vec<_> = self.results.iter().map(|result| result.engine).collect();
+            engines.dedup();
+            let engines = paint(dim, format!("({})", engines.join(", ")));
+            writeln!(out, "  time:   {timing} {engines}")?;
+        }
+        Ok(())
+    }
+}

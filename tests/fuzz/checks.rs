@@ -1,0 +1,74 @@
+//! What must hold of each parser on any bytes. The fuzz targets and the seeded tests both call these.
+
+use leastway::amphipod::{Burrow, MoveList};
+use leastway::chiton::{Cell, Grid};
+use leastway::intcode::Program;
+use leastway::{ParseError, Puzzle, Warning};
+
+/// A grid holds only risks, and reads the same when it is written out clean.
+pub fn grid(bytes: &[u8]) {
+    if let Err(error) = Puzzle::recognise(bytes) {
+        check_error(&error);
+    }
+    let Some(grid) = accepted(Grid::parse_with_warnings(bytes)) else { return };
+    let cave = grid.cave();
+    let mut clean = Vec::new();
+    for row in 0..cave.rows() {
+        let risks = (0..cave.columns()).filter_map(|column| cave.risk(Cell::new(row, column)));
+        clean.extend(risks.map(|risk| b'0' + risk).chain([b'\n']));
+    }
+    assert_eq!(Grid::parse(clean), Ok(grid));
+}
+
+/// A burrow reads the same when it is drawn again, and each of its legal moves can be made.
+pub fn burrow(bytes: &[u8]) {
+    let Some(burrow) = accepted(Burrow::parse_with_warnings(bytes)) else { return };
+    for step in burrow.legal_moves() {
+        assert_eq!(burrow.clone().apply(step.from, step.to).ok(), Some(step));
+    }
+    assert_eq!(Burrow::parse(burrow.to_string()), Ok(burrow));
+}
+
+/// A move list reads the same when it is written again, and any of its moves can be judged.
+pub fn move_list(bytes: &[u8]) {
+    for list in accepted(MoveList::parse_all(bytes)).unwrap_or_default() {
+        let again = MoveList::parse(list.to_string()).expect("a written list can be read");
+        assert_eq!(
+            (again.part(), again.start(), again.moves()),
+            (list.part(), list.start(), list.moves())
+        );
+        let Some(mut burrow) = list.start().cloned() else { continue };
+        for &(from, to) in list.moves() {
+            if let Ok(step) = burrow.judge(from, to) {
+                assert_eq!(burrow.apply(step.from, step.to).ok(), Some(step));
+            }
+        }
+    }
+}
+
+/// A program reads the same when it is written out clean.
+pub fn program(bytes: &[u8]) {
+    let Some(program) = accepted(Program::parse_with_warnings(bytes)) else { return };
+    let words: Vec<_> = program.words().iter().map(i64::to_string).collect();
+    assert_eq!(Program::parse(words.join(",")), Ok(program));
+}
+
+/// The value, once whatever the parser said has been checked.
+fn accepted<T>(outcome: Result<(T, Vec<Warning>), ParseError>) -> Option<T> {
+    let (value, warnings) = outcome.inspect_err(check_error).ok()?;
+    warnings.iter().for_each(|warning| check_printable(&warning.to_string()));
+    Some(value)
+}
+
+fn check_error(error: &ParseError) {
+    check_printable(&error.to_string());
+    if let Some((excerpt, marked)) = error.excerpt() {
+        check_printable(excerpt);
+        assert!(!marked.is_empty() && marked.end <= excerpt.len() + 1, "{error:?}");
+    }
+}
+
+/// A message is short, and cannot drive a terminal.
+fn check_printable(text: &str) {
+    assert!(text.len() < 1000 && !text.contains(char::is_control), "{text:?}");
+}
