@@ -78,7 +78,7 @@ impl Burrow {
     /// The most cells in a room.
     pub const MAX_DEPTH: usize = 15;
     /// The most hallway cells that are not outside a door.
-    pub const MAX_STOPS: usize = 22;
+    pub const MAX_STOPS: usize = 24;
 
     pub(super) const PUZZLE_HALLWAY: usize = 11;
     pub(super) const PUZZLE_DOORS: [usize; 4] = [2, 4, 6, 8];

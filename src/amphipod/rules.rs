@@ -123,6 +123,16 @@ impl Burrow {
         Ok(legal)
     }
 
+    /// Makes the move between two spots.
+    ///
+    /// # Errors
+    ///
+    /// Names the rule that the move breaks, and leaves the burrow as it was.
+    pub fn play(&mut self, from: Spot, to: Spot) -> Result<Move, Illegal> {
+        let legal = self.judge(from, to)?;
+        self.apply(legal.from, legal.to)
+    }
+
     /// The move between two spots, without making it.
     ///
     /// ```

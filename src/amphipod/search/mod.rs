@@ -1,10 +1,36 @@
-//! The search for the least energy.
+//! The search for the least energy: A* over a pruned game.
+//!
+//! [`state`] packs a position, and [`game`] gives the moves worth trying. [`bound`] says how much
+//! a position must still cost, from the rooms' [`table`]s. A [`shard`] keeps the positions seen,
+//! and its [`frontier`] gives up the most promising. The [`serial`] engine works one shard, and the
+//! [`parallel`] engine one for each thread. [`trace`] turns the best path into legal moves.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+mod bound;
+mod cpu;
+mod dense;
+mod frontier;
+mod game;
+mod parallel;
+mod serial;
+mod shard;
+mod state;
+mod table;
+mod trace;
 
+use self::bound::{Bound, Sparse};
+use self::cpu::with_best_instructions;
+use self::dense::Dense;
+use self::frontier::{Buckets, Frontier, Heap};
+use self::game::Game;
+use self::serial::Serial;
+use self::shard::{Shard, Task};
+use self::state::{General, Layout, Puzzle};
 use super::{Burrow, Move};
 use crate::{Control, Stopped};
+
+/// [`Engine::Auto`] starts again on many threads after this many positions. They take about as long
+/// as starting the threads, and no start of the puzzle needs so many.
+const EXPANSIONS_BEFORE_THREADS: u64 = 4096;
 
 /// How to search. Every engine gives the same energy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -83,7 +109,7 @@ impl<'a> Search<'a> {
     ///
     /// If the search passes the memory limit or is cancelled.
     pub fn solve(self) -> Result<Solution, Error> {
-        Ok(self.moves()?.0)
+        Ok(self.run(false)?.0)
     }
 
     /// Finds the least energy and moves that spend it. An unsolvable burrow has none.
@@ -92,35 +118,61 @@ impl<'a> Search<'a> {
     ///
     /// If the search passes the memory limit or is cancelled.
     pub fn moves(self) -> Result<(Solution, Vec<Move>), Error> {
-        let mut seen = HashSet::new();
-        let mut games: Vec<Vec<Move>> = vec![Vec::new()];
-        let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-        while let Some(Reverse((energy, index))) = queue.pop() {
-            let moves = std::mem::take(&mut games[index]);
-            let mut burrow = self.burrow.clone();
-            for step in &moves {
-                burrow.apply(step.from, step.to).expect("the move is legal");
+        self.run(true)
+    }
+
+    fn run(self, trace: bool) -> Result<(Solution, Vec<Move>), Error> {
+        Ok(if self.burrow.has_puzzle_hallway() {
+            self.run_on::<_, Dense, Buckets>(Puzzle, trace)
+        } else {
+            self.run_on::<_, Sparse, Heap>(General::of(self.burrow), trace)
+        }?)
+    }
+
+    fn run_on<L: Layout, B: Bound<L>, F: Frontier>(
+        self,
+        layout: L,
+        trace: bool,
+    ) -> Result<(Solution, Vec<Move>), Stopped> {
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                let game = Game::new(layout, self.burrow);
+                let bound = B::new(&game, &self.control)?;
+                let task = Task { game: &game, bound: &bound, control: self.control };
+                let (engine, shards) = self.explore::<L, B, F>(task)?;
+                let goal = shard::goal(&shards);
+                let moves = match goal {
+                    Some((id, _)) if trace => {
+                        trace::moves(self.burrow, &game, &shard::path(&shards, id))
+                    }
+                    _ => Vec::new(),
+                };
+                Ok((Solution { energy: goal.map(|(_, cost)| game.energy(cost)), engine }, moves))
+            },
+        )
+    }
+
+    /// Searches to the end, and gives the engine that got there with all that it saw.
+    #[inline(always)]
+    fn explore<L: Layout, B: Bound<L>, F: Frontier>(
+        self,
+        task: Task<'_, L, B>,
+    ) -> Result<(Engine, Vec<Shard<L, F>>), Stopped> {
+        let mut serial = Serial::new(task)?;
+        let alone = match self.engine {
+            Engine::Auto => EXPANSIONS_BEFORE_THREADS,
+            Engine::Serial => u64::MAX,
+            Engine::Parallel => 0,
+        };
+        for limit in [alone, u64::MAX] {
+            if serial.run(limit)? {
+                break;
             }
-            if burrow.is_sorted() {
-                return Ok((Solution { energy: Some(energy), engine: Engine::Serial }, moves));
-            }
-            if seen.insert(burrow.clone()) {
-                self.control.report(seen.len() as u64, None)?;
-                let mut next = burrow.legal_moves();
-                next.retain(|step| {
-                    burrow
-                        .room_at(step.from.column)
-                        .is_none_or(|room| step.from.row + burrow.settled(room) <= burrow.depth())
-                });
-                if let Some(&home) = next.iter().find(|step| step.to.row > 0) {
-                    next = vec![home];
-                }
-                for step in next {
-                    queue.push(Reverse((energy + step.energy, games.len())));
-                    games.push([&moves[..], &[step]].concat());
-                }
+            if let Some(pool) = self.control.pool(Control::MAX_THREADS) {
+                return Ok((Engine::Parallel, parallel::search(task, &pool)?));
             }
         }
-        Ok((Solution { energy: None, engine: Engine::Serial }, Vec::new()))
+        Ok((Engine::Serial, vec![serial.into_shard()]))
     }
 }

@@ -1,0 +1,198 @@
+//! A lower bound on the detours still to come, which also spots dead ends.
+//!
+//! Every game opens the rooms in some order. Take the moment when room `r` opens, with the set `S`
+//! open before it. Those now in the hallway who cannot get home with only `S` open have not moved,
+//! so they fence `r` in, and the [`table`] gives the least that its amphipods have paid. The
+//! hallway must also hold them, the stops that `r` needs, and the *residue*: all who came out of
+//! `S` and live outside it. If it cannot, that step is impossible.
+//!
+//! The bound is the cheapest order of possible steps. It ignores only how those who have yet to
+//! park get in each other's way, so it never overestimates. With no such order, the position is dead.
+
+use super::game::{Cost, Game};
+use super::state::{General, Layout, Rooms, State, Stops, below, members};
+use super::table::{self, Entry, LANES};
+use crate::amphipod::Burrow;
+use crate::control::reserve;
+use crate::{Control, Stopped};
+
+/// The bound of a dead position.
+pub(super) const DEAD: u32 = u32::MAX;
+
+/// The bound for one burrow.
+pub(super) trait Bound<L: Layout>: Sized + Sync {
+    /// Whether working it out is quicker than looking up whether the position is new.
+    const CHEAP: bool;
+
+    fn new(game: &Game<L>, control: &Control<'_>) -> Result<Self, Stopped>;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> u64;
+
+    /// A quick first look. If it says no, the position is dead.
+    fn may_live(&self, state: State<L>) -> bool;
+
+    /// No more than the [`Cost`] of sorting this position, or [`DEAD`].
+    fn least(&self, state: State<L>) -> u32;
+}
+
+/// How many of a room's amphipods that have yet to leave live outside the set `open`, by their
+/// number and then by that set. It is 0 unless the room is in the set.
+#[inline(always)]
+pub(super) fn residues<L: Layout, const SETS: usize>(
+    game: &Game<L>,
+    room: usize,
+) -> [[u8; SETS]; Burrow::MAX_DEPTH + 1] {
+    let mut residues = [[0; SETS]; _];
+    for leaving in 1..=game.start.leaving(room) {
+        let both = 1 << room | 1 << game.leaver(room, leaving).kind;
+        let stays = |open: u8| u8::from(open & both == 1 << room && both != 1 << room);
+        residues[leaving] =
+            std::array::from_fn(|open| residues[leaving - 1][open] + stays(open as u8));
+    }
+    residues
+}
+
+const SETS: usize = 1 << Burrow::MAX_ROOMS;
+
+/// The bound for any hallway. There are too many sets of open rooms to try them all, so it visits
+/// only those that possible steps reach.
+pub(super) struct Sparse {
+    layout: General,
+    stacks: [Stops; 2],
+    entries: Vec<Entry>,
+    rooms: [RoomTable; Burrow::MAX_ROOMS],
+    residues: Vec<[[u8; SETS]; Burrow::MAX_DEPTH + 1]>,
+}
+
+/// Where a room's table lies in the entries: by block of lanes, number yet to leave, and reach.
+#[derive(Clone, Copy, Default)]
+struct RoomTable {
+    first: usize,
+    block_len: usize,
+    reaches: usize,
+}
+
+impl Bound<General> for Sparse {
+    const CHEAP: bool = false;
+
+    #[inline(always)]
+    fn new(game: &Game<General>, control: &Control<'_>) -> Result<Self, Stopped> {
+        let layout = game.layout;
+        let blocks = (1usize << (layout.rooms() - 1)).div_ceil(LANES);
+        let mut rooms = [RoomTable::default(); _];
+        let mut len = 0;
+        for (room, place) in rooms.iter_mut().enumerate().take(layout.rooms()) {
+            let reaches = table::reaches(layout, room);
+            let block_len = reaches * (game.start.leaving(room) + 1);
+            *place = RoomTable { first: len, block_len, reaches };
+            len += blocks * block_len;
+        }
+        control.admit((len * size_of::<Entry>()) as u64)?;
+        let mut entries = Vec::new();
+        reserve(&mut entries, len)?;
+        for room in 0..layout.rooms() {
+            for block in 0..blocks {
+                table::append(game, room, block * LANES, &mut entries);
+            }
+        }
+        let residues = (0..layout.rooms()).map(|room| residues(game, room)).collect();
+        Ok(Self { layout, stacks: game.stacks, entries, rooms, residues })
+    }
+
+    fn bytes(&self) -> u64 {
+        (size_of_val(&self.entries[..]) + size_of_val(&self.residues[..])) as u64
+    }
+
+    #[inline(always)]
+    fn may_live(&self, state: State<General>) -> bool {
+        let fence = self.pushed_back(state.occupied());
+        (0..self.layout.rooms()).any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER)
+    }
+
+    #[inline(always)]
+    fn least(&self, state: State<General>) -> u32 {
+        let Some(waiting) = self.waiting(state) else { return DEAD };
+        let layout = self.layout;
+        let mut least = [DEAD; SETS];
+        // Breadth first, so that a set is visited after all of its subsets.
+        let mut queue = [0u8; SETS + 1];
+        let (mut visited, mut queued) = (0, 1);
+        queue[0] = state.open(layout) as u8;
+        least[usize::from(queue[0])] = 0;
+        while visited < queued {
+            let open = Rooms::from(queue[visited]);
+            visited += 1;
+            let shut = layout.all_rooms() & !open;
+            let mut occupied = 0;
+            for (kind, waiting) in waiting.iter().enumerate() {
+                occupied |= if shut >> kind & 1 == 1 { *waiting } else { 0 };
+            }
+            let mut taken = occupied.count_ones() as usize;
+            for (room, residues) in self.residues.iter().enumerate() {
+                taken += usize::from(residues[state.leaving(room)][open]);
+            }
+            let fence = self.pushed_back(occupied);
+            for room in members(shut as u64) {
+                let (cost, stops) = self.look_up(state, room, fence, open);
+                let possible = taken + usize::from(stops) <= layout.stops();
+                let total = (Cost::from(least[open]) + Cost::from(cost)).min((DEAD - 1).into());
+                let next = (open | 1 << room) % SETS;
+                queue[queued] = next as u8;
+                queued += usize::from(possible & (least[next] == DEAD));
+                least[next] = least[next].min(if possible { total as u32 } else { DEAD });
+            }
+        }
+        least[layout.all_rooms()]
+    }
+}
+
+impl Sparse {
+    /// For each room, who in the hallway cannot leave until it is open: its own kind, and all
+    /// whom they block. `None` if some can never leave, because they block each other.
+    #[inline(always)]
+    fn waiting(&self, state: State<General>) -> Option<[Stops; Burrow::MAX_ROOMS]> {
+        let mut waiting = [0; Burrow::MAX_ROOMS];
+        let mut rest = state.occupied();
+        while rest != 0 {
+            let before = rest;
+            // Those on the right end go first from left to right, and those on the left end the other way.
+            let first_door = self.layout.door(0);
+            let outward = members(rest & !below(first_door))
+                .chain(members((rest & below(first_door)).reverse_bits()).map(|bit| 31 - bit));
+            for stop in outward {
+                let kind = state.kind(stop);
+                let way = self.layout.way_home(stop, kind);
+                let leaves = Stops::from(rest & way == 0) << stop;
+                rest ^= leaves;
+                for (room, waiting) in waiting.iter_mut().enumerate() {
+                    *waiting |= if (room == kind) | (*waiting & way != 0) { leaves } else { 0 };
+                }
+            }
+            if rest == before {
+                return None;
+            }
+        }
+        Some(waiting)
+    }
+
+    /// The occupied stops, if those in the stacks were pushed all the way back for free.
+    #[inline(always)]
+    fn pushed_back(&self, occupied: Stops) -> Stops {
+        let [left, right] = self.stacks;
+        let count = |stack: Stops| (occupied & stack).count_ones() as usize;
+        occupied & !(left | right) | below(count(left)) | !below(self.layout.stops() - count(right))
+    }
+
+    /// The cost and the stops that it takes to empty a room, fenced in by these stops.
+    #[inline(always)]
+    fn look_up(&self, state: State<General>, room: usize, fence: Stops, open: Rooms) -> (u32, u8) {
+        let door = self.layout.door(room);
+        let (left, right) = table::free_beside(fence, door);
+        let reach = table::reach(left, right, self.layout.stops() - door);
+        let (lane, table) = (table::lane(open, room), &self.rooms[room]);
+        let first = table.first + lane / LANES * table.block_len;
+        let entry = &self.entries[first + state.leaving(room) * table.reaches + reach];
+        (entry.cost[lane % LANES], entry.stops[lane % LANES])
+    }
+}

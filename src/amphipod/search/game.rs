@@ -1,0 +1,267 @@
+//! The pruned game: fewer moves than the rules allow, and the same least energy.
+//!
+//! Most energy is spent whatever happens: out of the room, along to the home door, and in. That is
+//! summed once. What is left to choose is where amphipods park, and parking beyond the two doors
+//! costs a *detour*: each step past them is walked twice. Costs here count those steps once.
+//!
+//! Four rules prune the moves. Each can rewrite any game to obey it, at no more cost.
+//!
+//! 1. **Go home whenever possible.** It is no detour, and only frees cells.
+//! 2. **Never park between the two doors.** That cuts the burrow into halves that cannot affect
+//!    each other. Play the home half's moves first, and then the amphipod walks straight home.
+//! 3. **Play in one stretch.** Take the leftmost run of free stops whose neighbours both face into
+//!    it. Nothing there changes until one of its own rooms gives up an amphipod, and that must
+//!    happen some time. Moves elsewhere commute with it, so they can wait.
+//! 4. **The hallway's ends are stacks.** The only reason to go deep into an end is to make way for
+//!    later arrivals. So park at its mouth, and when another arrives, push those in the way one
+//!    cell further and charge them as if they had gone there at first. An amphipod that starts in
+//!    an end cannot be pushed, so such an end is treated as ordinary stops.
+
+use super::state::{Layout, State, Stops, below, members};
+use crate::amphipod::{Burrow, Pod};
+
+/// Half the energy spent on detours.
+pub(super) type Cost = u64;
+
+/// What one step of a detour costs each kind.
+const WEIGHTS: [u32; Burrow::MAX_ROOMS] = {
+    let mut weights = [0; _];
+    let mut kind = 0;
+    while kind < weights.len() {
+        weights[kind] = Pod::of_room(kind).step_energy() as u32;
+        kind += 1;
+    }
+    weights
+};
+
+/// An amphipod that has to leave the room where it starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Leaver {
+    pub(super) kind: u8,
+    /// It walks from the one of these columns to the other whatever happens.
+    span: (i8, i8),
+    weight: u32,
+    /// The stops between its two doors.
+    pub(super) between: Stops,
+    /// Where it may park. None for the blank that tops an open room.
+    targets: Stops,
+}
+
+/// A position one move on.
+#[derive(Clone, Copy)]
+pub(super) struct Child<L: Layout> {
+    pub(super) state: State<L>,
+    pub(super) spent: Cost,
+}
+
+/// A walk home, and where it starts.
+#[derive(Clone, Copy)]
+pub(super) enum Homing {
+    FromStop { stop: usize, kind: usize },
+    FromRoom { room: usize, kind: usize },
+}
+
+/// One burrow, prepared for the search.
+pub(super) struct Game<L: Layout> {
+    pub(super) layout: L,
+    pub(super) start: State<L>,
+    /// The energy that no choice of moves avoids.
+    fixed_energy: u64,
+    /// By room, and then by how many have yet to leave when this one is on top.
+    leavers: [[Leaver; Burrow::MAX_DEPTH + 1]; Burrow::MAX_ROOMS],
+    columns: [u8; Stops::BITS as usize],
+    /// The stops of the left and the right end, or none where that end is no stack.
+    pub(super) stacks: [Stops; 2],
+}
+
+impl<L: Layout> Game<L> {
+    #[inline(always)]
+    pub(super) fn new(layout: L, burrow: &Burrow) -> Self {
+        let mut game = Self {
+            layout,
+            start: State::sorted(),
+            fixed_energy: 0,
+            leavers: [[Leaver::default(); _]; _],
+            columns: [0; _],
+            stacks: [0; 2],
+        };
+        for stop in 0..layout.stops() {
+            let doors_passed =
+                (0..layout.rooms()).filter(|&room| layout.door(room) <= stop).count();
+            let column = stop + doors_passed;
+            game.columns[stop] = column as u8;
+            if let Some(pod) = burrow.hallway()[column] {
+                game.start = game.start.with(stop, pod.room());
+                let steps = column.abs_diff(burrow.doors()[pod.room()]);
+                game.fixed_energy += steps as u64 * u64::from(WEIGHTS[pod.room()]);
+            }
+        }
+        let right_end = below(layout.stops()) ^ below(layout.door(layout.rooms() - 1));
+        let ends = [below(layout.door(0)), right_end];
+        game.stacks = ends.map(|end| if end & game.start.occupied() == 0 { end } else { 0 });
+        for room in 0..layout.rooms() {
+            game.add_room(burrow, room);
+        }
+        game
+    }
+
+    #[inline(always)]
+    fn add_room(&mut self, burrow: &Burrow, room: usize) {
+        let unsettled = burrow.depth() - burrow.settled(room);
+        let steps_in = unsettled * (unsettled + 1) / 2;
+        self.fixed_energy += steps_in as u64 * u64::from(WEIGHTS[room]);
+        self.start = self.start.with_leaving(room, unsettled - burrow.vacant(room));
+
+        let [left, right] = self.stacks;
+        let inside_stacks = left >> 1 | right & right << 1;
+        for (level, pod) in burrow.room(room)[..unsettled].iter().enumerate() {
+            let Some(kind) = pod.map(Pod::room) else { continue };
+            let (from, home) = (burrow.doors()[room] as i8, burrow.doors()[kind] as i8);
+            // One that returns to its own room must step aside by a cell.
+            let aside = i8::from(kind == room);
+            let span = (from.min(home) - aside, from.max(home) + aside);
+            let between = below(self.layout.door(room)) ^ below(self.layout.door(kind));
+            let targets = !between & !inside_stacks;
+            let weight = WEIGHTS[kind];
+            self.leavers[room][unsettled - level] =
+                Leaver { kind: kind as u8, span, weight, between, targets };
+            let steps = level + 1 + from.abs_diff(home).max(2) as usize;
+            self.fixed_energy += steps as u64 * u64::from(weight);
+        }
+    }
+
+    /// The energy of a game with these detours.
+    pub(super) fn energy(&self, detours: Cost) -> u64 {
+        self.fixed_energy + 2 * detours
+    }
+
+    pub(super) fn column(&self, stop: usize) -> usize {
+        self.columns[stop].into()
+    }
+
+    /// The amphipod on top of a room that `leaving` have yet to leave.
+    #[inline(always)]
+    pub(super) fn leaver(&self, room: usize, leaving: usize) -> &Leaver {
+        &self.leavers[room][leaving]
+    }
+
+    /// The cost of parking at a stop that is not between the two doors: at most 31 steps at 10^7.
+    #[inline(always)]
+    pub(super) fn detour(&self, leaver: &Leaver, stop: usize) -> u32 {
+        let column = self.columns[stop] as i8;
+        (leaver.span.0 - column).max(column - leaver.span.1) as u32 * leaver.weight
+    }
+
+    /// Sends home all that can go (rule 1), and tells `observe` of each.
+    #[inline(always)]
+    pub(super) fn settle(&self, mut state: State<L>, mut observe: impl FnMut(Homing)) -> State<L> {
+        let mut open = state.open(self.layout);
+        while open != 0 {
+            let before = state;
+            for stop in members(state.occupied()) {
+                let kind = state.kind(stop);
+                let clear = state.occupied() & self.layout.way_home(stop, kind) == 0;
+                if (open >> kind & 1 == 1) & clear {
+                    state = state.without(stop);
+                    observe(Homing::FromStop { stop, kind });
+                }
+            }
+            for room in 0..self.layout.rooms() {
+                let top = self.leaver(room, state.leaving(room));
+                let (kind, clear) = (top.kind.into(), state.occupied() & top.between == 0);
+                if (open >> room & 1 == 0) & (open >> kind & 1 == 1) & clear {
+                    state = state.popped(room);
+                    observe(Homing::FromRoom { room, kind });
+                }
+            }
+            if state == before {
+                break;
+            }
+            open = state.open(self.layout);
+        }
+        state
+    }
+
+    /// The most children of one position.
+    pub(super) fn most_children(&self) -> usize {
+        self.layout.rooms() * self.layout.stops()
+    }
+
+    /// Visits each way to park one amphipod from a settled position. The children are not settled.
+    #[inline(always)]
+    pub(super) fn children(&self, parent: Child<L>, mut visit: impl FnMut(Child<L>)) {
+        let (first, end) = self.stretch(parent.state);
+        let mut free = below(end) ^ below(first);
+        // Where to start from to park at an ordinary stop, the left mouth and the right mouth.
+        let mut bases = [parent; 3];
+        let mouths = self.mouths();
+        for (side, touches) in
+            [first == mouths[0].wrapping_add(1), end == mouths[1]].into_iter().enumerate()
+        {
+            if touches & (self.stacks[side] & !parent.state.occupied() != 0) {
+                bases[1 + side] = self.push(parent, side);
+                free |= 1 << mouths[side];
+            }
+        }
+
+        // One loop over the choices of several rooms mispredicts less than a loop for each.
+        let stride = L::MAX_STOPS.next_power_of_two();
+        let together = u64::BITS as usize / stride;
+        for group in (0..self.layout.rooms()).step_by(together) {
+            let mut choices = 0;
+            for room in group..self.layout.rooms().min(group + together) {
+                let inside = (first..=end).contains(&self.layout.door(room));
+                let targets = self.leaver(room, parent.state.leaving(room)).targets;
+                choices |=
+                    (u64::from(targets & free) * u64::from(inside)) << (stride * (room - group));
+            }
+            for choice in members(choices) {
+                let (room, stop) = (group + choice / stride, choice % stride);
+                let base =
+                    bases[usize::from(stop == mouths[0]) + 2 * usize::from(stop == mouths[1])];
+                let top = self.leaver(room, parent.state.leaving(room));
+                let state = base.state.popped(room).with(stop, top.kind.into());
+                visit(Child { state, spent: base.spent + Cost::from(self.detour(top, stop)) });
+            }
+        }
+    }
+
+    /// The first free stop of the stretch to play in (rule 3), and the stop after its last.
+    #[inline(always)]
+    fn stretch(&self, state: State<L>) -> (usize, usize) {
+        let (layout, occupied) = (self.layout, state.occupied());
+        let last_door = layout.door(layout.rooms() - 1);
+        let mut facing_left = !below(last_door);
+        for stop in layout.door(0)..last_door {
+            facing_left |= Stops::from(layout.door(state.kind(stop)) <= stop) << stop;
+        }
+        let end = (occupied & facing_left | 1 << layout.stops()).trailing_zeros() as usize;
+        ((Stops::BITS - (occupied & below(end)).leading_zeros()) as usize, end)
+    }
+
+    /// The innermost stop of the left and the right end. An end without stops has one out of range.
+    #[inline(always)]
+    pub(super) fn mouths(&self) -> [usize; 2] {
+        [self.layout.door(0).wrapping_sub(1), self.layout.door(self.layout.rooms() - 1)]
+    }
+
+    /// Frees the mouth of a stack that has a free stop, by pushing (rule 4).
+    #[inline(always)]
+    fn push(&self, Child { mut state, mut spent }: Child<L>, side: usize) -> Child<L> {
+        let (mouth, gaps) = (self.mouths()[side], self.stacks[side] & !state.occupied());
+        let (mut gap, inward) = match side {
+            0 => (gaps.ilog2() as usize, 1),
+            _ => (gaps.trailing_zeros() as usize, -1),
+        };
+        loop {
+            let from = gap.wrapping_add_signed(inward);
+            let kind = state.kind(from);
+            state = state.without(from).with(gap, kind);
+            spent += Cost::from(WEIGHTS[kind]);
+            if from == mouth {
+                return Child { state, spent };
+            }
+            gap = from;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! A* on many threads, in rounds.
+//!
+//! Positions are dealt among shards by hash, one shard to a thread, so no lock is needed. In each
+//! round a shard takes in the children that were sent to it, expands a batch of its best positions,
+//! and sorts their children by shard for the next round. The hash spreads good positions evenly,
+//! so the batches together are close to the best of all, and little is expanded that the serial
+//! search would have spared. The search ends when a round expands nothing.
+
+use rayon::ThreadPool;
+use rayon::prelude::*;
+
+use super::bound::Bound;
+use super::cpu::with_best_instructions;
+use super::frontier::Frontier;
+use super::game::{Child, Cost};
+use super::shard::{NO_PARENT, NodeId, Shard, Task};
+use super::state::{Layout, State};
+use crate::Stopped;
+use crate::control::reserve;
+
+/// A round expands about one position for every so many expanded before. The last dive to the
+/// goal takes a round for each move, and so this keeps what it wastes to a small share.
+const GROWTH: u64 = 256;
+/// The fewest and the most positions in one shard's batch.
+const BATCH: (u64, u64) = (32, 1024);
+
+/// Children on their way from one shard, by the shard that they go to.
+type Outbox<L> = Vec<Vec<(Child<L>, NodeId)>>;
+
+pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
+    task: Task<'_, L, B>,
+    pool: &ThreadPool,
+) -> Result<Vec<Shard<L, F>>, Stopped> {
+    let count = pool.current_num_threads();
+    let mut shards: Vec<_> = (0..count).map(|index| Shard::new(index, count)).collect();
+    let mut sent: Vec<Outbox<L>> = vec![vec![Vec::new(); count]; count];
+    let mut sending = sent.clone();
+    let state = task.game.settle(task.game.start, |_| ());
+    sent[0][owner(state, count)].push((Child { state, spent: 0 }, NO_PARENT));
+
+    pool.install(|| {
+        let mut expanded = 0;
+        loop {
+            let best = shards.iter().map(|shard| shard.best).min().unwrap_or(Cost::MAX);
+            let batch = (expanded / GROWTH / count as u64).clamp(BATCH.0, BATCH.1);
+            let round = shards.par_iter_mut().zip(&mut sending).enumerate().map(
+                |(index, (shard, outbox))| {
+                    shard.best = best;
+                    with_best_instructions(
+                        #[inline(always)]
+                        || {
+                            for from in &sent {
+                                receive(&task, shard, &from[index])?;
+                            }
+                            expand(&task, shard, batch, outbox)
+                        },
+                    )
+                },
+            );
+            match round.try_reduce(|| 0, |a, b| Ok(a + b))? {
+                0 => return Ok(()),
+                more => expanded += more,
+            }
+            task.control.report(expanded, None)?;
+            std::mem::swap(&mut sent, &mut sending);
+        }
+    })?;
+    Ok(shards)
+}
+
+/// The shard of a position. The hash is mixed again, since its high bits place it within the shard.
+#[inline(always)]
+fn owner<L: Layout>(state: State<L>, shards: usize) -> usize {
+    let mixed = state.hash().rotate_left(32).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    (((mixed >> 32) * shards as u64) >> 32) as usize
+}
+
+#[inline(always)]
+fn receive<L: Layout, B: Bound<L>, F: Frontier>(
+    task: &Task<'_, L, B>,
+    shard: &mut Shard<L, F>,
+    children: &[(Child<L>, NodeId)],
+) -> Result<(), Stopped> {
+    shard.make_room(children.len(), task)?;
+    for &(child, parent) in children {
+        shard.offer(
+            child,
+            parent,
+            #[inline(always)]
+            || task.bound.least(child.state),
+        );
+    }
+    Ok(())
+}
+
+/// Expands up to `batch` positions, and says how many.
+#[inline(always)]
+fn expand<L: Layout, B: Bound<L>, F: Frontier>(
+    task: &Task<'_, L, B>,
+    shard: &mut Shard<L, F>,
+    batch: u64,
+    outbox: &mut Outbox<L>,
+) -> Result<u64, Stopped> {
+    outbox.iter_mut().for_each(Vec::clear);
+    let shards = outbox.len();
+    for expanded in 0..batch {
+        let Some((parent, id)) = shard.next() else { return Ok(expanded) };
+        let mut result = Ok(());
+        task.game.children(
+            parent,
+            #[inline(always)]
+            |child| {
+                if task.bound.may_live(child.state) {
+                    let state = task.game.settle(child.state, |_| ());
+                    let mail = &mut outbox[owner(state, shards)];
+                    match reserve(mail, 1) {
+                        Ok(()) => mail.push((Child { state, ..child }, id)),
+                        Err(stopped) => result = Err(stopped),
+                    }
+                }
+            },
+        );
+        result?;
+    }
+    Ok(batch)
+}

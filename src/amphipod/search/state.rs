@@ -1,0 +1,227 @@
+//! Packs a position into one word, and alone knows the layout.
+//!
+//! A *stop* is a hallway cell that is not outside a door, and stops are numbered from the left.
+//! A room is told by one number: how many amphipods have yet to leave it. The start says who they
+//! are. At 0 the room is *open*, and those that enter it are forgotten. So the goal is the word 0.
+//!
+//! ```text
+//!            kind at each stop   stops occupied   yet to leave each room
+//! Puzzle     7 x 2 bits          7 bits of 8      4 x 4 bits               in a u64
+//! General    24 x 3 bits         24 bits          8 x 4 bits               in a u128
+//! ```
+
+use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
+
+use crate::amphipod::Burrow;
+
+/// A set of stops, one bit each.
+pub(super) type Stops = u32;
+/// A set of rooms, or of the kinds that live in them, one bit each.
+pub(super) type Rooms = usize;
+
+/// Four bits count to [`Burrow::MAX_DEPTH`].
+const COUNT_BITS: usize = 4;
+
+/// An unsigned integer that holds a state.
+pub(super) trait Word:
+    Copy
+    + Eq
+    + Send
+    + Sync
+    + From<u32>
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Sub<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    fn low(self) -> u32;
+    /// A hash whose high bits are well mixed.
+    fn hash(self) -> u64;
+}
+
+impl Word for u64 {
+    fn low(self) -> u32 {
+        self as u32
+    }
+
+    fn hash(self) -> u64 {
+        self.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+}
+
+impl Word for u128 {
+    fn low(self) -> u32 {
+        self as u32
+    }
+
+    fn hash(self) -> u64 {
+        let mixed = (self as u64).hash() ^ (self >> 64) as u64;
+        (mixed ^ mixed >> 32).hash()
+    }
+}
+
+/// The walls of a burrow, as the search sees them. The search is compiled once for each layout.
+pub(super) trait Layout: Copy + Eq + Send + Sync {
+    type Word: Word;
+    const MAX_ROOMS: usize;
+    const MAX_STOPS: usize;
+    const KIND_BITS: usize = Self::MAX_ROOMS.ilog2() as usize;
+
+    fn rooms(self) -> usize;
+    fn stops(self) -> usize;
+    /// The number of stops to the left of a room's door.
+    fn door(self, room: usize) -> usize;
+
+    fn all_rooms(self) -> Rooms {
+        (1 << self.rooms()) - 1
+    }
+
+    /// The stops that a walk from `stop` to a room passes.
+    #[inline(always)]
+    fn way_home(self, stop: usize, room: usize) -> Stops {
+        (below(stop) ^ below(self.door(room))) & !(1 << stop)
+    }
+}
+
+/// The puzzle's hallway, over rooms of any depth. All its measures are constants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Puzzle;
+
+impl Layout for Puzzle {
+    type Word = u64;
+    const MAX_ROOMS: usize = 4;
+    const MAX_STOPS: usize = 8;
+
+    fn rooms(self) -> usize {
+        4
+    }
+
+    fn stops(self) -> usize {
+        7
+    }
+
+    fn door(self, room: usize) -> usize {
+        room + 2
+    }
+}
+
+/// Any hallway.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct General {
+    rooms: u8,
+    stops: u8,
+    doors: [u8; Burrow::MAX_ROOMS],
+}
+
+impl General {
+    pub(super) fn of(burrow: &Burrow) -> Self {
+        let mut doors = [0; _];
+        for (room, column) in burrow.doors().iter().enumerate() {
+            doors[room] = (column - room) as u8;
+        }
+        let stops = burrow.hallway_len() - burrow.rooms();
+        Self { rooms: burrow.rooms() as u8, stops: stops as u8, doors }
+    }
+}
+
+impl Layout for General {
+    type Word = u128;
+    const MAX_ROOMS: usize = Burrow::MAX_ROOMS;
+    const MAX_STOPS: usize = Burrow::MAX_STOPS;
+
+    fn rooms(self) -> usize {
+        usize::from(self.rooms).min(Self::MAX_ROOMS)
+    }
+
+    fn stops(self) -> usize {
+        self.stops.into()
+    }
+
+    fn door(self, room: usize) -> usize {
+        self.doors[room].into()
+    }
+}
+
+/// The stops to the left of this one.
+pub(super) const fn below(stop: usize) -> Stops {
+    (1 << stop) - 1
+}
+
+/// The members of a set of bits, lowest first.
+#[inline(always)]
+pub(super) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut set = set.into();
+    std::iter::from_fn(move || {
+        let member = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
+}
+
+/// A position. An empty stop has kind 0, so equal positions are equal words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct State<L: Layout>(L::Word);
+
+impl<L: Layout> State<L> {
+    const OCCUPIED: usize = COUNT_BITS * L::MAX_ROOMS;
+    const KINDS: usize = Self::OCCUPIED + L::MAX_STOPS;
+
+    /// The goal: every room open, and the hallway empty.
+    pub(super) fn sorted() -> Self {
+        Self(0.into())
+    }
+
+    pub(super) fn hash(self) -> u64 {
+        self.0.hash()
+    }
+
+    /// How many have yet to leave a room.
+    pub(super) fn leaving(self, room: usize) -> usize {
+        (self.0.low() >> (COUNT_BITS * room)) as usize % (1 << COUNT_BITS)
+    }
+
+    /// Sets the count of a room that has none.
+    pub(super) fn with_leaving(self, room: usize, count: usize) -> Self {
+        Self(self.0 | ((count as u32) << (COUNT_BITS * room)).into())
+    }
+
+    /// Takes the top amphipod out of a room that is not open.
+    pub(super) fn popped(self, room: usize) -> Self {
+        Self(self.0 - (1 << (COUNT_BITS * room)).into())
+    }
+
+    #[inline(always)]
+    pub(super) fn open(self, layout: L) -> Rooms {
+        (0..layout.rooms()).map(|room| Rooms::from(self.leaving(room) == 0) << room).sum()
+    }
+
+    pub(super) fn occupied(self) -> Stops {
+        (self.0 >> Self::OCCUPIED).low() & below(L::MAX_STOPS)
+    }
+
+    /// The kinds at `count` stops from `first`, the leftmost in the lowest bits.
+    pub(super) fn kinds(self, first: usize, count: usize) -> usize {
+        ((self.0 >> (Self::KINDS + L::KIND_BITS * first)).low() & below(L::KIND_BITS * count))
+            as usize
+    }
+
+    pub(super) fn kind(self, stop: usize) -> usize {
+        self.kinds(stop, 1)
+    }
+
+    /// Puts an amphipod at an empty stop.
+    pub(super) fn with(self, stop: usize, kind: usize) -> Self {
+        Self(self.0 | Self::cell(stop, kind))
+    }
+
+    pub(super) fn without(self, stop: usize) -> Self {
+        Self(self.0 & !Self::cell(stop, L::MAX_ROOMS - 1))
+    }
+
+    fn cell(stop: usize, kind: usize) -> L::Word {
+        L::Word::from(1 << stop) << Self::OCCUPIED
+            | L::Word::from(kind as u32) << (Self::KINDS + L::KIND_BITS * stop)
+    }
+}

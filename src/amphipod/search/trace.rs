@@ -1,0 +1,66 @@
+//! Turns a path through the pruned game into moves under the real rules.
+//!
+//! The one difference is pushing. An amphipod that the search pushed deeper into an end has paid
+//! for its last cell, so its move is rewritten to go straight there.
+
+use super::game::{Child, Game, Homing};
+use super::state::{Layout, State};
+use crate::amphipod::{Burrow, Move, Spot};
+
+/// The moves that pass through these settled positions, from the start to the goal.
+pub(super) fn moves<L: Layout>(burrow: &Burrow, game: &Game<L>, path: &[State<L>]) -> Vec<Move> {
+    let mut script = Script { game, spots: Vec::new(), parked_by: [0; _] };
+    script.settle(game.start);
+    for pair in path.windows(2) {
+        let mut ways = Vec::new();
+        game.children(Child { state: pair[0], spent: 0 }, |child| ways.push(child));
+        ways.retain(|child| game.settle(child.state, |_| ()) == pair[1]);
+        let child =
+            ways.iter().min_by_key(|child| child.spent).expect("a node is its parent's child");
+        script.park(pair[0], child.state);
+        script.settle(child.state);
+    }
+    let mut burrow = burrow.clone();
+    let play = |(from, to)| burrow.play(from, to).expect("the pruned game keeps the rules");
+    script.spots.into_iter().map(play).collect()
+}
+
+struct Script<'a, L: Layout> {
+    game: &'a Game<L>,
+    spots: Vec<(Spot, Spot)>,
+    /// The index of the move that brought each stop's amphipod there.
+    parked_by: [usize; Burrow::MAX_STOPS],
+}
+
+impl<L: Layout> Script<'_, L> {
+    fn hallway(&self, stop: usize) -> Spot {
+        Spot::Hallway(self.game.column(stop))
+    }
+
+    fn settle(&mut self, state: State<L>) {
+        self.game.settle(state, |homing| {
+            self.spots.push(match homing {
+                Homing::FromStop { stop, kind } => (self.hallway(stop), Spot::Room(kind)),
+                Homing::FromRoom { room, kind } => (Spot::Room(room), Spot::Room(kind)),
+            });
+        });
+    }
+
+    /// Adds the move that leads from `before` to `after`.
+    fn park(&mut self, before: State<L>, after: State<L>) {
+        let mut stop = (after.occupied() ^ before.occupied()).trailing_zeros() as usize;
+        // A new amphipod deep in a stack is one that was pushed there.
+        if let Some(side) = self.game.stacks.iter().position(|stack| stack >> stop & 1 == 1) {
+            let mouth = self.game.mouths()[side];
+            while stop != mouth {
+                let from = if stop < mouth { stop + 1 } else { stop - 1 };
+                self.parked_by[stop] = self.parked_by[from];
+                self.spots[self.parked_by[stop]].1 = self.hallway(stop);
+                stop = from;
+            }
+        }
+        let room = (0..).find(|&room| before.leaving(room) != after.leaving(room));
+        self.parked_by[stop] = self.spots.len();
+        self.spots.push((Spot::Room(room.expect("one room lost an amphipod")), self.hallway(stop)));
+    }
+}
