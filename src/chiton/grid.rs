@@ -4,11 +4,15 @@ use std::fmt;
 
 use super::Error;
 
+/// Spare bytes after the last row, so that a vector load may start at any cell.
+pub(super) const PADDING: usize = 16;
+
 /// One tile of risks from 1 to 9, as a puzzle input gives it. It is never empty.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Grid {
+    rows: usize,
     columns: usize,
-    /// Row after row.
+    /// Row after row, and then [`PADDING`] zeros.
     risks: Vec<u8>,
 }
 
@@ -32,15 +36,18 @@ pub struct Cave<'a> {
 }
 
 impl Grid {
-    /// `risks` holds one or more whole rows of values from 1 to 9.
-    pub(super) fn new(columns: usize, risks: Vec<u8>) -> Self {
+    /// `risks` holds one or more whole rows of values from 1 to 9, and should have room for
+    /// the padding.
+    pub(super) fn new(columns: usize, mut risks: Vec<u8>) -> Self {
         debug_assert!(!risks.is_empty() && risks.len().is_multiple_of(columns));
-        Self { columns, risks }
+        let rows = risks.len() / columns;
+        risks.extend([0; PADDING]);
+        Self { rows, columns, risks }
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.risks.len() / self.columns
+        self.rows
     }
 
     /// The number of columns.
@@ -69,7 +76,7 @@ impl Grid {
         Ok(Cave { grid: self, rows, columns })
     }
 
-    pub(super) fn risks(&self) -> &[u8] {
+    pub(super) fn padded_risks(&self) -> &[u8] {
         &self.risks
     }
 

@@ -21,8 +21,10 @@ mod field;
 mod grid;
 mod lanes;
 mod parse;
+mod periodic;
 mod queue;
 mod search;
+mod sweep;
 mod view;
 
 pub use error::Error;

@@ -1,6 +1,6 @@
 //! Reads a grid: clean bytes at the speed of a copy, and anything else line by line.
 
-use super::Grid;
+use super::grid::{Grid, PADDING};
 use crate::memory;
 use crate::text::{Line, ParseError, Text, Warning};
 
@@ -41,7 +41,7 @@ fn clean(bytes: &[u8]) -> Option<Grid> {
         return None;
     }
 
-    let mut risks = memory::with_capacity(bytes.len().div_ceil(stride) * columns).ok()?;
+    let mut risks = memory::with_capacity(bytes.len().div_ceil(stride) * columns + PADDING).ok()?;
     for line in bytes.chunks(stride) {
         let (digits, end) = line.split_at(columns);
         let highest = digits.iter().fold(0, |highest, digit| digit.wrapping_sub(b'1').max(highest));
@@ -99,7 +99,7 @@ impl Rows {
     /// Adds `row`, a part of `line`: either one run of digits, or single digits set apart.
     fn push(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
         let start = self.risks.len();
-        memory::reserve(&mut self.risks, row.len())
+        memory::reserve(&mut self.risks, row.len() + PADDING)
             .map_err(|error| ParseError::new(error.to_string()))?;
         let row = row.trim_end_matches(is_separator);
         if row.bytes().fold(true, |all, byte| all & matches!(byte, b'1'..=b'9')) {

@@ -1,10 +1,12 @@
 //! The public search: it checks the question, picks an engine and falls back where it must.
 
 use super::field::Field;
+use super::lanes::Simd;
 use super::queue::{Buckets, Radix};
+use super::sweep::{self, Sweeper};
 use super::view::{self, View};
-use super::{Backend, Cave, Cell, Distances, Error, dijkstra};
-use crate::{Control, Route};
+use super::{Backend, Cave, Cell, Distances, Error, dijkstra, periodic};
+use crate::{Control, Route, Stopped};
 
 /// A method of search. Each gives the exact answer or an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -134,6 +136,9 @@ impl<'a> Search<'a> {
     /// past a limit, or cancellation. See [`Error`].
     pub fn solve(&self) -> Result<Solution, Error> {
         self.check()?;
+        if let Some(solution) = self.prove()? {
+            return Ok(solution);
+        }
         let (view, from, to) = self.shortest_view()?;
         self.visit(&view, (from, to), None, 0).map(|solution| self.turned(solution, from))
     }
@@ -211,16 +216,63 @@ impl<'a> Search<'a> {
         Ok(Field::new(view)?)
     }
 
+    /// The periodic engine's answer, or `None` where another engine should take over.
+    fn prove(&self) -> Result<Option<Solution>, Error> {
+        let covered = periodic::covers(self.cave)
+            && (self.from, self.to) == (Cell::default(), self.cave.last());
+        let cells = self.cave.rows().saturating_mul(self.cave.columns());
+        let (may_sweep, most) =
+            (self.engine == Engine::Auto && cells <= Self::MAX_CELLS, periodic::budget(self.cave));
+        let budget = match self.engine {
+            Engine::Periodic if !covered => return Err(Error::NotPeriodic),
+            Engine::Periodic => most,
+            // A failed proof adds at most about half to the time of the sweep.
+            Engine::Auto if covered && periodic::is_faster(self.cave) => most.min(cells / 24),
+            _ => return Ok(None),
+        };
+        match periodic::bound(self.cave, self.sweeper(0, budget)?) {
+            Ok(Some(bounds)) if bounds.lower == bounds.upper => Ok(Some(Solution {
+                risk: bounds.lower,
+                engine: Engine::Periodic,
+                bounds: Some(bounds),
+            })),
+            Ok(Some(bounds)) if !may_sweep => Err(Error::Unproved(bounds)),
+            Err(Error::Stopped(Stopped::MemoryLimit { .. })) if may_sweep => Ok(None),
+            unproved => unproved.map(|_| None),
+        }
+    }
+
+    fn sweeper(&self, held: u64, budget: u64) -> Result<Sweeper<'a>, Error> {
+        Ok(Sweeper { simd: Simd::new(self.backend)?, control: self.control, held, budget })
+    }
+
     /// Runs an engine that visits each cell, while the caller holds `held` bytes.
     fn visit(
         &self,
         view: &View<'_>,
         (from, to): (Cell, Cell),
-        field: Option<&mut Field>,
+        mut field: Option<&mut Field>,
         held: u64,
     ) -> Result<Solution, Error> {
         let (start, goal, control) = (view.spot(from), view.spot(to), &self.control);
-        control.admit(held + dijkstra::bytes(view))?;
+        let dijkstra_fits = control.admit(held + dijkstra::bytes(view));
+
+        if start == (0, 0) && !matches!(self.engine, Engine::Bucket | Engine::Radix) {
+            let mut sweeper = self.sweeper(held, sweep::UNLIMITED)?;
+            if dijkstra_fits.is_ok() {
+                sweeper.budget = Sweeper::fair_budget(view, sweeper.simd);
+            }
+            match sweeper.search(view, goal, field.as_deref_mut()) {
+                Ok(Some(risk)) => {
+                    return Ok(Solution { risk, engine: Engine::Sweep, bounds: None });
+                }
+                Ok(None) => {}
+                Err(Stopped::MemoryLimit { .. }) if dijkstra_fits.is_ok() => {}
+                Err(stopped) => return Err(stopped.into()),
+            }
+        }
+
+        dijkstra_fits?;
         let (engine, risk) = match self.engine {
             Engine::Radix => {
                 (Engine::Radix, dijkstra::search::<Radix>(view, start, goal, field, control)?)

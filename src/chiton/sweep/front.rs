@@ -1,0 +1,187 @@
+//! A sweep in progress: the strips that the front is crossing, and the rings that they take turns with.
+
+use std::ops::Range;
+
+use bytemuck::pod_align_to_mut;
+
+use super::Overrun;
+use super::course::{Course, Shape};
+use super::kernel::{Diagonal, Ring, slot};
+use super::relax::Step;
+use super::strip::{HEADROOM, REBASE_EVERY, Strip};
+use super::terrain::BLOCK;
+use crate::chiton::field::Field;
+use crate::chiton::lanes::{ROWS, Simd};
+use crate::{Stopped, memory};
+
+/// The memory of every ring, in one allocation.
+pub(in crate::chiton) struct Arena {
+    words: Vec<u16>,
+    depth: usize,
+}
+
+impl Arena {
+    /// The bytes that rings of `depth` diagonals need on `course`, with their strips.
+    pub(in crate::chiton) fn bytes(course: &Course<'_>, depth: usize) -> u64 {
+        let each = depth * size_of::<Diagonal>() + size_of::<Strip<'_>>();
+        course.strips_within(depth) as u64 * each as u64
+    }
+
+    /// `depth` is a power of two from 64 to [`MAX_DEPTH`](super::MAX_DEPTH).
+    pub(in crate::chiton) fn new(course: &Course<'_>, depth: usize) -> Result<Self, Stopped> {
+        // One spare diagonal leaves room to align the rest.
+        let diagonals = course.strips_within(depth).saturating_mul(depth).saturating_add(1);
+        Ok(Self {
+            words: memory::zeroed(diagonals.saturating_mul(size_of::<Diagonal>() / 2))?,
+            depth,
+        })
+    }
+}
+
+/// The recent diagonals of a course, with their exact distances over the diagonals so far.
+pub(in crate::chiton) struct Front<'a> {
+    course: Course<'a>,
+    simd: Simd,
+    depth: usize,
+    /// The strips with cells in the window, top first.
+    strips: Vec<Strip<'a>>,
+    spare_rings: Vec<&'a mut [Diagonal]>,
+    /// The first row that has had no strip yet.
+    next_top: usize,
+    /// The first diagonal without distances.
+    position: usize,
+    /// The work still allowed, in diagonals of one strip.
+    budget: &'a mut u64,
+}
+
+impl<'a> Front<'a> {
+    /// Opens the course's first diagonal. `seed` gives the distance, if any, that each of its
+    /// rows starts with. All work is taken from `budget`.
+    pub(in crate::chiton) fn new(
+        course: Course<'a>,
+        simd: Simd,
+        arena: &'a mut Arena,
+        budget: &'a mut u64,
+        seed: impl Fn(usize) -> Option<i64>,
+    ) -> Result<Self, Overrun> {
+        let (depth, start) = (arena.depth, course.diagonals(0).start);
+        let spare_rings =
+            pod_align_to_mut(&mut arena.words).1.chunks_exact_mut(depth).rev().collect();
+        let strips = Vec::with_capacity(course.strips_within(depth));
+        let mut front =
+            Self { course, simd, depth, strips, spare_rings, next_top: 0, position: start, budget };
+
+        front.step(start + 1, 1)?;
+        let mut nearest = 0;
+        for strip in &mut front.strips {
+            let rows = strip.top..course.rows.min(strip.top + ROWS);
+            nearest = rows.clone().filter_map(&seed).min().unwrap_or(nearest);
+            strip.base = nearest - i64::from(HEADROOM);
+            for (row, distance) in rows.filter_map(|row| Some((row, seed(row)?))) {
+                strip.seed(start, slot(row - strip.top, simd.vectors()), distance)?;
+            }
+        }
+        Ok(front)
+    }
+
+    /// The diagonals that have distances and are still in the rings.
+    pub(in crate::chiton) fn window(&self) -> Range<usize> {
+        self.tail_at(self.position).max(self.course.diagonals(0).start)..self.position
+    }
+
+    /// The oldest diagonal that rings keep once the front is at `position`. Risks are made up to
+    /// a block ahead, and take the place of older diagonals.
+    pub(super) fn tail_at(&self, position: usize) -> usize {
+        (position + BLOCK).saturating_sub(self.depth)
+    }
+
+    /// Where one step towards `to` ends. A strip goes the whole step while it is in the cache, but
+    /// what it finds must still be in the ring of the strip above.
+    pub(super) fn step_end(&self, to: usize) -> usize {
+        to.min((self.position + 1).next_multiple_of((self.depth / 4).min(ROWS / 2)))
+    }
+
+    /// The best known distance of the cell in `row` on diagonal `k` of the window.
+    pub(in crate::chiton) fn distance(&self, row: usize, k: usize) -> Option<i64> {
+        let strip = &self.strips[(row - self.strips[0].top) / ROWS];
+        strip.distance(k, slot(row % ROWS, self.simd.vectors()))
+    }
+
+    /// Copies some diagonals of a plane's window into `field`.
+    pub(super) fn copy_out(&self, diagonals: Range<usize>, field: &mut Field) {
+        for strip in &self.strips {
+            for row in strip.top..self.course.rows.min(strip.top + ROWS).min(diagonals.end) {
+                let (slot, cells) = (slot(row % ROWS, self.simd.vectors()), field.row_mut(row));
+                for k in diagonals.start.max(row)..diagonals.end.min(row + cells.len()) {
+                    cells[k - row] = strip.low_byte(k, slot);
+                }
+            }
+        }
+    }
+
+    /// Moves the front to `to`, on one thread.
+    pub(in crate::chiton) fn advance(&mut self, to: usize) -> Result<(), Overrun> {
+        while self.position < to {
+            self.step(self.step_end(to), 1)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the front to `to`, which [`step_end`](Self::step_end) gave.
+    pub(super) fn step(&mut self, to: usize, threads: usize) -> Result<(), Overrun> {
+        if self.position.is_multiple_of(REBASE_EVERY) {
+            let tail = self.tail_at(self.position);
+            self.strips.iter_mut().for_each(|strip| strip.rebase(tail));
+        }
+        self.position = to;
+        self.turn_over();
+
+        loop {
+            let (course, simd, tail) = (self.course, self.simd, self.tail_at(to));
+            let relaxed = Step { course, simd, to, tail, allowance: *self.budget }
+                .relax(&mut self.strips, threads);
+            *self.budget =
+                self.budget.saturating_sub(self.strips.iter_mut().map(Strip::take_work).sum());
+            relaxed?;
+            if !self.cross_seam()? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Retires the strip that the tail has passed, and starts those that the front has reached.
+    fn turn_over(&mut self) {
+        if self
+            .strips
+            .first()
+            .is_some_and(|strip| strip.diagonals.end <= self.tail_at(self.position))
+        {
+            self.spare_rings.push(self.strips.remove(0).ring.0);
+        }
+        while self.next_top < self.course.rows
+            && self.course.diagonals(self.next_top).start < self.position
+        {
+            let ring =
+                Ring(self.spare_rings.pop().expect("the arena has a ring for every live strip"));
+            let base = self.strips.last().map_or(0, |above| above.base);
+            self.strips.push(Strip::new(
+                &self.course,
+                self.next_top,
+                ring,
+                base,
+                self.simd.vectors(),
+            ));
+            self.next_top += ROWS;
+        }
+    }
+
+    /// Tries the moves between a tube's last row and its first, and says whether any helped.
+    fn cross_seam(&mut self) -> Result<bool, Overrun> {
+        let Shape::Tube { toll, .. } = self.course.shape else { return Ok(false) };
+        let last = self.strips.len() - 1;
+        let (down, up) = (self.strips[last].take_bottom_edge(), self.strips[0].take_top_edge());
+        self.strips[0].accept_from_above(&down, toll)?;
+        self.strips[last].accept_from_below(&up, -toll)?;
+        Ok(self.strips[0].is_dirty() || self.strips[last].is_dirty())
+    }
+}

@@ -1,0 +1,149 @@
+//! The vector passes over one strip's ring of diagonals.
+//!
+//! Diagonal `k` holds the cells whose row and column add up to `k`. The cell in row `r` touches rows
+//! `r` and `r - 1` of the diagonal before, and rows `r` and `r + 1` of the one after.
+//!
+//! Rows are striped over the `K` vectors of a diagonal, here with 2 vectors of 4 lanes:
+//!
+//! ```text
+//! vector 0:  row 0  2  4  6
+//! vector 1:  row 1  3  5  7
+//! ```
+//!
+//! The row above is then the same lane of the vector before, so a whole diagonal needs only one
+//! shift of lanes, and the diagonal just relaxed stays in registers for the next.
+
+use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+
+use super::span::Span;
+use crate::chiton::lanes::{Lanes, ROWS};
+
+/// As a distance, no route is known. As a risk, the cell is off the grid. Sums saturate to it.
+pub(super) const FAR: u16 = u16::MAX;
+
+/// A value for each row of a strip, in striped order.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Striped(pub(super) [u16; ROWS]);
+
+/// Where `row` lies in a [`Striped`] of `vectors` vectors. The first and last rows never move.
+#[inline(always)]
+pub(super) const fn slot(row: usize, vectors: usize) -> usize {
+    row % vectors * (ROWS / vectors) + row / vectors
+}
+
+/// The cells of one strip on one diagonal.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Diagonal {
+    pub(super) distance: Striped,
+    pub(super) risk: Striped,
+}
+
+/// The most recent diagonals of a strip. Its length is a power of two.
+pub(super) struct Ring<'a>(pub(super) &'a mut [Diagonal]);
+
+impl Ring<'_> {
+    #[inline(always)]
+    pub(super) fn at(&self, k: usize) -> &Diagonal {
+        &self.0[k & (self.0.len() - 1)]
+    }
+
+    #[inline(always)]
+    pub(super) fn at_mut(&mut self, k: usize) -> &mut Diagonal {
+        &mut self.0[k & (self.0.len() - 1)]
+    }
+}
+
+/// Gives new diagonals from `first` on their first distances, by moves right and down.
+/// `above` holds, for each, the distance of the cell over its top row.
+#[inline(always)]
+pub(super) fn extend<L: Lanes, const K: usize>(
+    lanes: L,
+    ring: &mut Ring<'_>,
+    first: usize,
+    above: &[u16],
+) {
+    let mut before: [L::Vector; K] = *cast_ref(&ring.at(first.wrapping_sub(1)).distance);
+    for (k, &over_top) in (first..).zip(above) {
+        let diagonal = ring.at_mut(k);
+        let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
+        let mut up = lanes.to_next_lane(before[K - 1], over_top);
+        for i in 0..K {
+            let left = before[i];
+            before[i] = lanes.saturating_add(lanes.min(left, up), risk[i]);
+            up = left;
+        }
+        *cast_mut(&mut diagonal.distance) = before;
+    }
+}
+
+/// Tries moves right and down out of the `dirty` diagonals, and on for as long as they help, up to
+/// but not including `end`. Returns the diagonals that changed, and how many were relaxed.
+#[inline(always)]
+pub(super) fn forward<L: Lanes, const K: usize>(
+    lanes: L,
+    ring: &mut Ring<'_>,
+    dirty: Span,
+    end: usize,
+) -> (Span, usize) {
+    let mut before: [L::Vector; K] = *cast_ref(&ring.at(dirty.first).distance);
+    let (mut k, mut changed) = (dirty.first, Span::EMPTY);
+    while k + 1 < end {
+        k += 1;
+        let mut ups = before;
+        ups[0] = lanes.to_next_lane(before[K - 1], FAR);
+        ups[1..].copy_from_slice(&before[..K - 1]);
+        let improved = relax(lanes, ring.at_mut(k), &mut before, &ups);
+        changed.include_if(improved, k);
+        if k > dirty.last && !improved {
+            break;
+        }
+    }
+    (changed, k - dirty.first)
+}
+
+/// The mirror image of [`forward`]: moves left and up, down to and including diagonal `start`.
+#[inline(always)]
+pub(super) fn backward<L: Lanes, const K: usize>(
+    lanes: L,
+    ring: &mut Ring<'_>,
+    dirty: Span,
+    start: usize,
+) -> (Span, usize) {
+    let mut after: [L::Vector; K] = *cast_ref(&ring.at(dirty.last).distance);
+    let (mut k, mut changed) = (dirty.last, Span::EMPTY);
+    while k > start {
+        k -= 1;
+        let mut downs = after;
+        downs[..K - 1].copy_from_slice(&after[1..]);
+        downs[K - 1] = lanes.to_previous_lane(after[0]);
+        let improved = relax(lanes, ring.at_mut(k), &mut after, &downs);
+        changed.include_if(improved, k);
+        if k < dirty.first && !improved {
+            break;
+        }
+    }
+    (changed, dirty.last - k)
+}
+
+/// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.
+/// `same_row` ends up holding this diagonal, ready for the next.
+#[inline(always)]
+fn relax<L: Lanes, const K: usize>(
+    lanes: L,
+    diagonal: &mut Diagonal,
+    same_row: &mut [L::Vector; K],
+    next_row: &[L::Vector; K],
+) -> bool {
+    let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
+    let distance: &mut [L::Vector; K] = cast_mut(&mut diagonal.distance);
+    let mut marks = lanes.splat(0);
+    for i in 0..K {
+        let offer = lanes.saturating_add(lanes.min(same_row[i], next_row[i]), risk[i]);
+        same_row[i] = lanes.min(distance[i], offer);
+        marks = lanes.mark_changes(marks, distance[i], same_row[i]);
+        distance[i] = same_row[i];
+    }
+    lanes.any(marks)
+}

@@ -1,0 +1,175 @@
+//! The sweep: exact distances from a corner, by vector passes over diagonals.
+//!
+//! The cells of a diagonal do not touch each other, so one instruction can relax many of them. A
+//! forward pass tries every move right and down, and a backward pass every move left and up. Every
+//! value is the cost of a real route, and when neither pass changes anything no move can lower
+//! one, so the distances are exact.
+//!
+//! Rows are cut into [`strip`]s, and a [`front`] crosses them a few diagonals at a time. Best routes
+//! seldom turn far back, so each strip keeps only a ring of recent diagonals. If an improvement
+//! does reach the ring's tail, the sweep starts again with deeper rings, and in the end gives up.
+
+mod course;
+mod front;
+mod kernel;
+mod relax;
+mod span;
+mod strip;
+mod terrain;
+
+pub(super) use course::{Course, Shape};
+pub(super) use front::{Arena, Front};
+pub(super) use terrain::Terrain;
+
+use super::field::Field;
+use super::lanes::{ROWS, Simd};
+use super::view::{Spot, View};
+use crate::{Control, Stopped};
+
+/// The most diagonals in a ring; [`strip`] says why more would not fit 16 bits.
+const MAX_DEPTH: usize = 2048;
+/// A budget that is never spent.
+pub(super) const UNLIMITED: u64 = u64::MAX / 2;
+/// Below this, starting threads costs more than they save.
+const CELLS_FOR_THREADS: u64 = 3_000_000;
+/// Below this, starting again is cheap, so the first rings are shallow: less to clear and to cache.
+const CELLS_FOR_DEEP_RINGS: u64 = 1_000_000;
+
+/// The sweep cannot vouch for its distances: an improvement went beyond what the rings hold, or
+/// the budget of work ran out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Overrun;
+
+/// Why one attempt at a sweep ended early.
+pub(super) enum Halt {
+    Overrun,
+    Stopped(Stopped),
+}
+
+impl From<Overrun> for Halt {
+    fn from(_: Overrun) -> Self {
+        Self::Overrun
+    }
+}
+
+impl From<Stopped> for Halt {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
+/// What a series of sweeps may use.
+pub(super) struct Sweeper<'a> {
+    pub(super) simd: Simd,
+    pub(super) control: Control<'a>,
+    /// Bytes that are in use besides the rings.
+    pub(super) held: u64,
+    /// The work still allowed, in diagonals of one strip.
+    pub(super) budget: u64,
+}
+
+impl Sweeper<'_> {
+    /// A budget for `view` that costs well under what Dijkstra's search would. Ordinary grids take
+    /// about 11 passes over each cell.
+    pub(super) fn fair_budget(view: &View<'_>, simd: Simd) -> u64 {
+        let passes = (256 / simd.vectors() as u64).clamp(32, 64);
+        let extensions = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
+        passes * view.cells() / ROWS as u64 + 8 * extensions
+    }
+
+    /// Calls `attempt` on a new front with ever deeper rings, from `depth`, until it succeeds.
+    /// Gives `None` if the deepest rings or the budget do not suffice.
+    pub(super) fn deepen<T>(
+        &mut self,
+        course: Course<'_>,
+        mut depth: usize,
+        seed: impl Fn(usize) -> Option<i64>,
+        mut attempt: impl FnMut(Front<'_>) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Stopped> {
+        while self.budget > 0 {
+            self.control.admit(self.held + Arena::bytes(&course, depth))?;
+            let mut arena = Arena::new(&course, depth)?;
+            let front = Front::new(course, self.simd, &mut arena, &mut self.budget, &seed);
+            match front.map_err(Halt::from).and_then(&mut attempt) {
+                Ok(result) => return Ok(Some(result)),
+                Err(Halt::Stopped(stopped)) => return Err(stopped),
+                Err(Halt::Overrun) if depth == MAX_DEPTH => break,
+                Err(Halt::Overrun) => depth = MAX_DEPTH.min(4 * depth),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The distance from the view's first corner to `goal`, with every distance in `field` if one
+    /// is given. Gives `None` for a grid too winding to sweep.
+    pub(super) fn search(
+        &mut self,
+        view: &View<'_>,
+        goal: Spot,
+        mut field: Option<&mut Field>,
+    ) -> Result<Option<u64>, Stopped> {
+        let (control, depth) =
+            (self.control, if view.cells() < CELLS_FOR_DEEP_RINGS { 128 } else { 256 });
+        self.held += Terrain::bytes(view);
+        control.admit(self.held)?;
+        let terrain = Terrain::new(view)?;
+        let course = Course {
+            terrain: &terrain,
+            rows: view.rows,
+            shape: Shape::Plane { columns: view.columns },
+        };
+
+        let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
+        let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
+        let threads = pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let mut sweep = || {
+            let from_corner = |row| (row == 0).then_some(0);
+            self.deepen(course, depth, from_corner, |front| {
+                cross(front, view, goal, field.as_deref_mut(), threads, &control)
+            })
+        };
+        match &pool {
+            Some(pool) => pool.install(sweep),
+            None => sweep(),
+        }
+    }
+}
+
+/// Takes the front across the whole view: a best route may come back from beyond its goal.
+fn cross(
+    mut front: Front<'_>,
+    view: &View<'_>,
+    (goal_row, goal_column): Spot,
+    mut field: Option<&mut Field>,
+    threads: usize,
+    control: &Control<'_>,
+) -> Result<u64, Halt> {
+    let (end, goal_diagonal, mut answer) =
+        (view.rows + view.columns - 1, goal_row + goal_column, None);
+    loop {
+        // A diagonal that leaves the window is final: any later change to it is an overrun.
+        let window = front.window();
+        let to = front.step_end(end);
+        if window.contains(&goal_diagonal) {
+            answer = front.distance(goal_row, goal_diagonal);
+        }
+        if let Some(field) = &mut field {
+            front.copy_out(
+                window.start..if window.end == end { end } else { front.tail_at(to) },
+                field,
+            );
+        }
+        if window.end == end {
+            return Ok(answer.ok_or(Overrun)?.unsigned_abs());
+        }
+        front.step(to, threads)?;
+        control.report(cells_before(view, to), Some(view.cells()))?;
+    }
+}
+
+/// The number of cells on the diagonals before `k`: a triangle, less what sticks out of the view.
+fn cells_before(view: &View<'_>, k: usize) -> u64 {
+    let triangle =
+        |cut: usize| k.saturating_sub(cut) as u128 * (k.saturating_sub(cut) as u128 + 1) / 2;
+    (triangle(0) - triangle(view.rows) - triangle(view.columns)) as u64
+}

@@ -1,0 +1,98 @@
+//! The order in which strips are relaxed during one step of the front, on one thread or many.
+
+use super::Overrun;
+use super::course::Course;
+use super::strip::Strip;
+use super::terrain::BLOCK;
+use crate::chiton::lanes::{Job, Lanes, Simd};
+
+/// The fewest strips that are worth a thread: each cut costs about two strips' work to mend.
+pub(super) const STRIPS_PER_THREAD: usize = 3;
+
+/// One step of the front.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub(super) course: Course<'a>,
+    pub(super) simd: Simd,
+    /// Where the front is going.
+    pub(super) to: usize,
+    /// The oldest diagonal that the rings will still hold.
+    pub(super) tail: usize,
+    /// The most work that any run of strips may do.
+    pub(super) allowance: u64,
+}
+
+impl Step<'_> {
+    /// Extends consecutive `strips` to the front, and relaxes them until no move among them helps.
+    ///
+    /// Threads take a part each and ignore the moves across the cut. That can only overstate
+    /// distances, and the pass over the whole mends them, skipping the strips that are clean.
+    pub(super) fn relax(&self, strips: &mut [Strip<'_>], threads: usize) -> Result<(), Overrun> {
+        let threads = threads.min(strips.len() / STRIPS_PER_THREAD);
+        if threads > 1 {
+            let (upper, lower) = strips.split_at_mut(cut(strips, threads / 2, threads));
+            let (upper, lower) = rayon::join(
+                || self.relax(upper, threads / 2),
+                || self.relax(lower, threads - threads / 2),
+            );
+            upper.and(lower)?;
+        }
+        self.simd.run(Relax { step: self, strips })
+    }
+}
+
+/// How many of the strips did `share` out of `whole` of their recent work.
+fn cut(strips: &[Strip<'_>], share: usize, whole: usize) -> usize {
+    let total: u64 = strips.iter().map(|strip| strip.load).sum();
+    let mut done = 0;
+    let within = strips.iter().take_while(|strip| {
+        done += strip.load;
+        (done - strip.load / 2) * whole as u64 <= total * share as u64
+    });
+    within.count().clamp(1, strips.len() - 1)
+}
+
+struct Relax<'r, 's> {
+    step: &'r Step<'r>,
+    strips: &'r mut [Strip<'s>],
+}
+
+impl Job for Relax<'_, '_> {
+    type Output = Result<(), Overrun>;
+
+    /// Works from the top down, and goes back up whenever a strip improves the one above it,
+    /// while that one is still in the cache.
+    #[inline(always)]
+    fn run<L: Lanes, const K: usize>(self, lanes: L) -> Self::Output {
+        let Step { course, to, tail, mut allowance, .. } = *self.step;
+        let mut index = 0;
+        while index < self.strips.len() {
+            let (before, rest) = self.strips.split_at_mut(index);
+            let (strip, mut above) = (&mut rest[0], before.last_mut());
+            if let Some(above) = &mut above {
+                above.offer_down(strip)?;
+            }
+
+            // A block at a time: an improvement is cheapest to spread before the front moves on.
+            let (end, work_before) = (to.min(strip.diagonals.end), strip.work);
+            loop {
+                strip.settle::<L, K>(lanes, tail, work_before + allowance)?;
+                if strip.front >= end {
+                    break;
+                }
+                let next = end.min((strip.front + 1).next_multiple_of(BLOCK));
+                strip.extend::<L, K>(lanes, &course, next, above.as_deref())?;
+            }
+            allowance = allowance.saturating_sub(strip.work - work_before);
+
+            index += 1;
+            if let Some(above) = above {
+                strip.offer_up(above)?;
+                if above.is_dirty() {
+                    index -= 2;
+                }
+            }
+        }
+        Ok(())
+    }
+}
