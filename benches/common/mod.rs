@@ -44,15 +44,11 @@ pub fn contend<T: PartialEq + Debug>(
 /// The names and texts to time: the files of this puzzle in the file or folder that
 /// `LEASTWAY_INPUTS` names, or else `sample`.
 pub fn inputs(puzzle: Puzzle, sample: &str) -> Vec<(String, String)> {
-    let mut found = env::var_os("LEASTWAY_INPUTS").map_or_else(Vec::new, |path| read(Path::new(&path)));
-    found.retain(|(_, text)| is_for(puzzle, text));
+    let mut found =
+        env::var_os("LEASTWAY_INPUTS").map_or_else(Vec::new, |path| read(Path::new(&path)));
+    found.retain(|(_, text)| Puzzle::recognise(text) == Ok(puzzle));
     found.sort();
     if found.is_empty() { vec![("sample".into(), sample.into())] } else { found }
-}
-
-fn is_for(puzzle: Puzzle, text: &str) -> bool {
-    let _ = (puzzle, text);
-    true
 }
 
 fn read(path: &Path) -> Vec<(String, String)> {
@@ -61,7 +57,9 @@ fn read(path: &Path) -> Vec<(String, String)> {
         Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
         Err(_) => vec![path.to_owned()],
     };
-    let named = |file: &Path| Some((file.file_name()?.display().to_string(), fs::read_to_string(file).ok()?));
+    let named = |file: &Path| {
+        Some((file.file_name()?.display().to_string(), fs::read_to_string(file).ok()?))
+    };
     files.iter().filter_map(|file| named(file)).collect()
 }
 

@@ -4,6 +4,9 @@ use super::grid::{Grid, PADDING};
 use crate::memory;
 use crate::text::{Line, ParseError, Text, Warning};
 
+const WHAT: &str = "grid of digits";
+const MOST_DIGITS_IN_A_TITLE: usize = 16;
+
 impl Grid {
     /// Reads rows of digits from 1 to 9, tidy or not.
     ///
@@ -55,7 +58,13 @@ fn clean(bytes: &[u8]) -> Option<Grid> {
 
 fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Grid, ParseError> {
     let text = Text::decode(bytes)?;
-    let lines = text.data("grid of digits", could_be_row, warnings)?;
+    let mut lines = text.data(WHAT, |line| could_be_row(line, None), warnings)?;
+    if !warnings.is_empty() {
+        // With the width known, look again for a row among the lines that seemed to be titles.
+        let width = digits(lines[0].text);
+        warnings.clear();
+        lines = text.data(WHAT, |line| could_be_row(line, Some(width)), warnings)?;
+    }
     let mut rows = Rows::default();
     match &lines[..] {
         [line] if is_flattened(line.text) => {
@@ -70,17 +79,23 @@ fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
 
-/// Whether digits make up at least half of a line, as they do in a damaged row. A comment does not
-/// count, nor does a title such as "Day 15 2021", which starts with a word of its own.
-fn could_be_row(line: &str) -> bool {
-    let first_word = line.split(is_separator).next().unwrap_or_default();
-    let is_word =
-        first_word.chars().count() > 1 && !first_word.contains(|c: char| c.is_ascii_digit());
-    if is_word && line.len() < 40 || line.starts_with("# ") && line.len() < 40 {
-        return false;
+fn digits(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
+}
+
+/// Whether a line may be a row, perhaps a damaged one, in a grid whose rows have `width` digits.
+/// A title such as "2021 day 15" has a word in it, and no number that would pass for a row.
+fn could_be_row(line: &str, width: Option<usize>) -> bool {
+    let is_row = |word: &str| {
+        !word.contains('0') && width.is_some_and(|width| width > 2 && digits(word) >= width)
+    };
+    let is_prose = |word: &str| digits(word) == 0 && (word.chars().count() > 1 || word == "#");
+    let words = || line.split(is_separator);
+    if words().any(is_row) {
+        return true;
     }
-    let digits = line.bytes().filter(u8::is_ascii_digit).count();
-    digits > 0 && 2 * digits >= line.chars().filter(|&c| !is_separator(c)).count()
+    let (found, length) = (digits(line), line.chars().filter(|&c| !is_separator(c)).count());
+    found > 0 && 2 * found >= length && (found > MOST_DIGITS_IN_A_TITLE || !words().any(is_prose))
 }
 
 /// Whether a lone line holds several rows with white space between them.

@@ -185,3 +185,34 @@ impl<'a> Front<'a> {
         Ok(self.strips[0].is_dirty() || self.strips[last].is_dirty())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chiton::sweep::{Terrain, UNLIMITED};
+    use crate::chiton::view::View;
+    use crate::chiton::{Cell, Engine, Grid, Search};
+
+    /// A cave whose own total passes 32 bits is too slow for a test, so this starts just below.
+    #[test]
+    fn totals_pass_32_bits() {
+        let grid = Grid::parse("182\n731\n564").unwrap();
+        let cave = grid.tiled(50, 5000).unwrap();
+        let view = View::new(cave, Cell::default(), cave.last());
+        let terrain = Terrain::new(&view).unwrap();
+        let course = Course {
+            terrain: &terrain,
+            rows: view.rows,
+            shape: Shape::Plane { columns: view.columns },
+        };
+        let (mut arena, mut budget) = (Arena::new(&course, 256).unwrap(), UNLIMITED);
+        let (start, end) = (i64::from(u32::MAX) - 1000, view.rows + view.columns - 1);
+
+        let seed = |row| (row == 0).then_some(start);
+        let mut front =
+            Front::new(course, Simd::new(None).unwrap(), &mut arena, &mut budget, seed).unwrap();
+        front.advance(end).unwrap();
+        let risk = Search::new(cave).engine(Engine::Bucket).solve().unwrap().risk;
+        assert_eq!(front.distance(view.rows - 1, end - 1), Some(start + risk as i64));
+    }
+}

@@ -1,0 +1,7 @@
+//! Chiton, through the public API, against a plain Dijkstra that shares none of its code.
+
+mod engines;
+mod limits;
+mod parsing;
+mod periodic;
+mod reference;
