@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::memory::Memory;
 use super::stepper::State;
+use super::trace::Core;
 use super::{Fault, Program};
 use crate::Stopped;
 use crate::control::reserve;
@@ -76,8 +77,7 @@ impl Engine {
 #[derive(Clone)]
 #[must_use]
 pub struct Machine {
-    state: State,
-    engine: Engine,
+    core: Core,
 }
 
 impl Machine {
@@ -106,24 +106,24 @@ impl Machine {
     }
 
     fn with(memory: Memory) -> Self {
-        Self { state: State::new(memory), engine: Engine::default() }
+        Self { core: Core::new(State::new(memory)) }
     }
 
     /// Makes it a fault for the program's memory to grow past this many bytes.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
-        self.state.memory.limit = bytes;
+        self.core.state.memory.limit = bytes;
         self
     }
 
     /// Chooses what becomes of a result that does not fit 64 bits.
     pub fn overflow(mut self, overflow: Overflow) -> Self {
-        self.state.overflow = overflow;
+        self.core.state.overflow = overflow;
         self
     }
 
     /// Chooses how the program is run.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.engine = engine;
+        self.core.set_tracing(engine == Engine::Traces);
         self
     }
 
@@ -131,13 +131,13 @@ impl Machine {
     /// [`Event::OutOfSteps`] until it is given more. `u64::MAX` is no limit.
     #[inline]
     pub fn set_budget(&mut self, steps: u64) {
-        self.state.step_limit = self.state.steps.saturating_add(steps);
+        self.core.state.step_limit = self.core.state.steps.saturating_add(steps);
     }
 
     /// Queues a value for the program to read.
     #[inline]
     pub fn input(&mut self, value: i64) {
-        self.state.inputs.push(value);
+        self.core.state.inputs.push(value);
     }
 
     /// Runs to the next output, or until the program cannot go on.
@@ -146,18 +146,14 @@ impl Machine {
     ///
     /// If an instruction is invalid, uses a negative address, overflows, or passes the memory
     /// limit. The machine stays before that instruction, so it can be patched and run again.
-    #[inline]
+    #[inline(always)]
     pub fn run(&mut self) -> Result<Event, Fault> {
-        loop {
-            if let Some(event) = self.state.step_to_jump()? {
-                return Ok(event);
-            }
-        }
+        self.core.run()
     }
 
     /// The value at an address. Cells that were never written are 0.
     pub fn read(&self, address: u64) -> i64 {
-        self.state.memory.read(address)
+        self.core.state.memory.read(address)
     }
 
     /// Sets the value at an address, be it code or data.
@@ -166,27 +162,29 @@ impl Machine {
     ///
     /// If memory would pass its limit.
     pub fn write(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
-        self.state.memory.write(address, value)
+        let written = self.core.state.memory.write(address, value);
+        self.core.drop_stale_traces();
+        written
     }
 
     /// The address of the next instruction.
     pub fn address(&self) -> u64 {
-        self.state.address
+        self.core.state.address
     }
 
     /// The relative base.
     pub fn base(&self) -> i64 {
-        self.state.base
+        self.core.state.base
     }
 
     /// The number of instructions run so far. Halting is not counted.
     pub fn steps(&self) -> u64 {
-        self.state.steps
+        self.core.state.steps
     }
 
     /// The address of the first instruction whose result wrapped, under [`Overflow::Wrap`].
     pub fn first_overflow(&self) -> Option<u64> {
-        self.state.first_overflow
+        self.core.state.first_overflow
     }
 }
 
@@ -201,25 +199,25 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn save(&mut self, saved: &mut Vec<i64>) -> Result<(), Stopped> {
         reserve(saved, 2)?;
-        saved.extend([self.state.address as i64, self.state.base]);
-        self.state.memory.save(saved)
+        saved.extend([self.core.state.address as i64, self.core.state.base]);
+        self.core.state.memory.save(saved)
     }
 
     /// Returns to one snapshot, and gives the number of journalled writes that it had to replay.
     #[inline(always)]
     pub(crate) fn restore(&mut self, saved: &[i64]) -> Result<usize, Stopped> {
-        (self.state.address, self.state.base) = (saved[0] as u64, saved[1]);
-        self.state.memory.restore(&saved[2..])
+        (self.core.state.address, self.core.state.base) = (saved[0] as u64, saved[1]);
+        self.core.state.memory.restore(&saved[2..])
     }
 
     #[inline(always)]
     pub(crate) fn has_input(&self) -> bool {
-        self.state.inputs.peek().is_some()
+        self.core.state.inputs.peek().is_some()
     }
 
     /// The bytes of memory that count against its limit.
     pub(crate) fn bytes(&self) -> u64 {
-        self.state.memory.bytes()
+        self.core.state.memory.bytes()
     }
 }
 

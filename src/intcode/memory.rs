@@ -89,11 +89,6 @@ impl Memory {
         self.marks.len()
     }
 
-    #[inline(always)]
-    pub(super) fn marks(&self) -> &[Mark] {
-        &self.marks
-    }
-
     /// The mark of a cell, or `None` if it is not dense.
     #[inline(always)]
     pub(super) fn mark(&self, address: u64) -> Option<Mark> {

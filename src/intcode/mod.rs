@@ -25,6 +25,7 @@
 //! fault. Code that runs often is decoded once into traces, which leave anything unusual to the
 //! stepper. No program can tell the two apart, however it rewrites itself.
 
+mod disassemble;
 mod fault;
 mod history;
 mod instruction;
@@ -33,6 +34,7 @@ mod memory;
 mod parse;
 mod program;
 mod stepper;
+mod trace;
 
 pub use fault::{Fault, FaultKind};
 pub use machine::{Engine, Event, Machine, Overflow};

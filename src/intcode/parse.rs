@@ -119,11 +119,14 @@ fn is_separator(c: char) -> bool {
 fn could_be_data(line: &str) -> bool {
     let count = |wanted: fn(char) -> bool| line.chars().filter(|&c| wanted(c)).count();
     let digits = count(|c| c.is_ascii_digit());
-    let strays = count(|c| !(c.is_ascii_digit() || is_separator(c) || "-[]".contains(c)));
+    let strays = count(|c| !(c.is_ascii_digit() || is_separator(c) || "-[];".contains(c)));
     let is_comment = line.starts_with(['#', '/', ';']);
-    let is_rule = line.chars().all(|c| c == '-');
+    // A rule, or a date such as 2019-12-15.
+    let is_rule =
+        line.chars().all(|c| c == '-' || c.is_ascii_digit()) && line.matches('-').count() > 1;
     let is_list = line.split(',').filter(|part| part.trim().parse::<i64>().is_ok()).count() > 1;
-    !is_comment && !is_rule && (strays <= digits || is_list)
+    let starts_with_word = line.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
+    !is_comment && !is_rule && (strays <= digits && !starts_with_word || is_list)
 }
 
 fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::disassemble::Listing;
 use super::parse;
 use crate::{ParseError, Warning};
 
@@ -47,6 +48,19 @@ impl Program {
     /// The words, from address 0.
     pub fn words(&self) -> &[i64] {
         &self.words
+    }
+
+    /// A listing for people to read, with labels for jump targets and data shown as data.
+    /// Telling code from data is a guess, and the layout may change between releases.
+    ///
+    /// ```
+    /// let program = leastway::intcode::Program::parse("4,5,1105,1,0,42")?;
+    /// let listing = program.disassemble().to_string();
+    /// assert_eq!(listing, "L0:\n  0  out   [5]\n  2  jnz   1, L0\n  5  data  42\n");
+    /// # Ok::<(), leastway::ParseError>(())
+    /// ```
+    pub fn disassemble(&self) -> impl fmt::Display {
+        Listing::new(&self.words)
     }
 }
 

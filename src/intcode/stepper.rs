@@ -59,6 +59,15 @@ pub(super) enum Stepped {
     Paused(Event),
 }
 
+impl Stepped {
+    pub(super) fn event(self) -> Option<Event> {
+        match self {
+            Self::Onward | Self::Jumped => None,
+            Self::Paused(event) => Some(event),
+        }
+    }
+}
+
 impl State {
     pub(super) fn new(memory: Memory) -> Self {
         Self {
@@ -85,8 +94,14 @@ impl State {
         }
     }
 
+    /// Steps once, for a caller that has more to do than to step.
+    #[inline(never)]
+    pub(super) fn step_once(&mut self) -> Result<Stepped, Fault> {
+        self.step()
+    }
+
     #[inline(always)]
-    pub(super) fn step(&mut self) -> Result<Stepped, Fault> {
+    fn step(&mut self) -> Result<Stepped, Fault> {
         let address = self.address;
         self.execute().map_err(|kind| Fault { address, kind })
     }
@@ -160,13 +175,13 @@ impl State {
     }
 
     #[inline(always)]
-    fn fetch(&self, modes: [Mode; 3], index: usize) -> Result<i64, FaultKind> {
+    pub(super) fn fetch(&self, modes: [Mode; 3], index: usize) -> Result<i64, FaultKind> {
         Ok(self.memory.read(self.locate(modes, index)?))
     }
 
     /// The address of the cell that a parameter of the next instruction stands for.
     #[inline(always)]
-    pub(super) fn locate(&self, modes: [Mode; 3], index: usize) -> Result<u64, FaultKind> {
+    fn locate(&self, modes: [Mode; 3], index: usize) -> Result<u64, FaultKind> {
         let cell = self.address + 1 + index as u64;
         match modes[index] {
             Mode::Immediate => Ok(cell),
