@@ -38,6 +38,8 @@ pub(super) trait Lanes: Copy {
     fn wrap_bytes(self, pairs: Self::Vector) -> Self::Vector;
     /// Each lane's two bytes, in the order that they have in memory.
     fn split_bytes(self, pairs: Self::Vector) -> [Self::Vector; 2];
+    /// Hints that `value` will be used soon.
+    fn prefetch<T>(self, _value: &T) {}
 }
 
 /// Work that can run on any backend. `run` and all that it calls must be `#[inline(always)]`, so

@@ -1,7 +1,7 @@
 //! The AVX-512 and AVX2 backends.
 //!
 //! Intrinsics need `unsafe`, and make the sweep several times faster than the portable backend,
-//! which a plain build must limit to SSE2. None of them touches memory.
+//! which a plain build must limit to SSE2. None of them reads or writes memory.
 
 use std::arch::x86_64::*;
 
@@ -29,6 +29,11 @@ struct Avx2;
 
 impl Lanes for Avx512 {
     type Vector = __m512i;
+
+    #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        prefetch(value);
+    }
 
     #[inline(always)]
     fn splat(self, value: u16) -> __m512i {
@@ -113,6 +118,11 @@ impl Lanes for Avx2 {
     type Vector = __m256i;
 
     #[inline(always)]
+    fn prefetch<T>(self, value: &T) {
+        prefetch(value);
+    }
+
+    #[inline(always)]
     fn splat(self, value: u16) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe { _mm256_set1_epi16(value as i16) }
@@ -190,4 +200,10 @@ impl Lanes for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe { [_mm256_and_si256(pairs, self.splat(0xff)), _mm256_srli_epi16::<8>(pairs)] }
     }
+}
+
+#[inline(always)]
+fn prefetch<T>(value: &T) {
+    // SAFETY: every x86-64 CPU has SSE, and a hint cannot fault.
+    unsafe { _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast()) }
 }

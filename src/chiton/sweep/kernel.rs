@@ -78,6 +78,30 @@ pub(super) fn extend<L: Lanes, const K: usize>(
     }
 }
 
+/// One backward and one forward pass over `span`, without looking for changes. New diagonals nearly
+/// all change, and passes of a known length are cheaper: no test, and no mispredicted end.
+///
+/// Meanwhile the next diagonals of the ring are fetched, since a large grid's rings outgrow the cache.
+#[inline(always)]
+pub(super) fn there_and_back<L: Lanes, const K: usize>(lanes: L, ring: &mut Ring<'_>, span: Span) {
+    let mut carried: [L::Vector; K] = *cast_ref(&ring.at(span.last).distance);
+    for k in (span.first..span.last).rev() {
+        relax_backward(lanes, ring.at_mut(k), &mut carried);
+        prefetch(lanes, &ring.at(span.last + span.last - k).risk);
+    }
+    for k in span.first + 1..span.last + 1 {
+        relax_forward(lanes, ring.at_mut(k), &mut carried);
+        prefetch(lanes, &ring.at(span.last + k - span.first).distance);
+    }
+}
+
+#[inline(always)]
+fn prefetch<L: Lanes>(lanes: L, values: &Striped) {
+    for line in values.0.as_chunks::<32>().0 {
+        lanes.prefetch(&line[0]);
+    }
+}
+
 /// Tries moves right and down out of the `dirty` diagonals, and on for as long as they help, up to
 /// but not including `end`. Returns the diagonals that changed, and how many were relaxed.
 #[inline(always)]
@@ -91,10 +115,7 @@ pub(super) fn forward<L: Lanes, const K: usize>(
     let (mut k, mut changed) = (dirty.first, Span::EMPTY);
     while k + 1 < end {
         k += 1;
-        let mut ups = before;
-        ups[0] = lanes.to_next_lane(before[K - 1], FAR);
-        ups[1..].copy_from_slice(&before[..K - 1]);
-        let improved = relax(lanes, ring.at_mut(k), &mut before, &ups);
+        let improved = relax_forward(lanes, ring.at_mut(k), &mut before);
         changed.include_if(improved, k);
         if k > dirty.last && !improved {
             break;
@@ -115,16 +136,37 @@ pub(super) fn backward<L: Lanes, const K: usize>(
     let (mut k, mut changed) = (dirty.last, Span::EMPTY);
     while k > start {
         k -= 1;
-        let mut downs = after;
-        downs[..K - 1].copy_from_slice(&after[1..]);
-        downs[K - 1] = lanes.to_previous_lane(after[0]);
-        let improved = relax(lanes, ring.at_mut(k), &mut after, &downs);
+        let improved = relax_backward(lanes, ring.at_mut(k), &mut after);
         changed.include_if(improved, k);
         if k < dirty.first && !improved {
             break;
         }
     }
     (changed, dirty.last - k)
+}
+
+#[inline(always)]
+fn relax_forward<L: Lanes, const K: usize>(
+    lanes: L,
+    diagonal: &mut Diagonal,
+    before: &mut [L::Vector; K],
+) -> bool {
+    let mut ups = *before;
+    ups[0] = lanes.to_next_lane(before[K - 1], FAR);
+    ups[1..].copy_from_slice(&before[..K - 1]);
+    relax(lanes, diagonal, before, &ups)
+}
+
+#[inline(always)]
+fn relax_backward<L: Lanes, const K: usize>(
+    lanes: L,
+    diagonal: &mut Diagonal,
+    after: &mut [L::Vector; K],
+) -> bool {
+    let mut downs = *after;
+    downs[..K - 1].copy_from_slice(&after[1..]);
+    downs[K - 1] = lanes.to_previous_lane(after[0]);
+    relax(lanes, diagonal, after, &downs)
 }
 
 /// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.

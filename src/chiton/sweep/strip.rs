@@ -159,13 +159,14 @@ impl<'a> Strip<'a> {
         }
         kernel::extend::<L, K>(lanes, &mut self.ring, first, &over_top[..end - first]);
         self.front = end;
-        self.work += (end - first) as u64;
-        self.behind.join(Span { first, last: end - 1 });
-        // The old front's moves into the strip below had nowhere to go until now.
-        self.publish(Span {
-            first: first.saturating_sub(1).max(self.diagonals.start),
-            last: end - 1,
-        });
+
+        // Most improvements from new diagonals reach no further back than this.
+        let span = Span { first: first.saturating_sub(2).max(self.diagonals.start), last: end - 1 };
+        kernel::there_and_back::<L, K>(lanes, &mut self.ring, span);
+        self.work += (end - first + 2 * (span.last - span.first)) as u64;
+        self.behind.join(span);
+        // This takes in the old front, whose moves into the strip below had nowhere to go until now.
+        self.publish(span);
         Ok(())
     }
 

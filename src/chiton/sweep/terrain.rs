@@ -14,6 +14,8 @@ use crate::{Stopped, memory};
 
 /// The diagonals whose risks are made together.
 pub(super) const BLOCK: usize = 16;
+/// A table of up to this size stays in the cache by itself.
+const CACHED_BYTES: usize = 1 << 19;
 
 /// A view's first tile, laid out for reading [`BLOCK`] bytes at a time.
 pub(in crate::chiton) struct Terrain<'a> {
@@ -125,6 +127,7 @@ impl Reader {
                     |block| {
                         let start = offsets[8 * block + lane].wrapping_add(next).min(last);
                         // SAFETY: `start` is at most `last`, a whole block before the table's end.
+                        // A checked slice here cost a tenth of the whole sweep.
                         unsafe { *table.as_ptr().add(start).cast() }
                     },
                 );
@@ -137,7 +140,20 @@ impl Reader {
                 cast_mut::<_, [L::Vector; K]>(&mut diagonals[2 * pair + 1].risk)[i] = risks[1];
             }
         }
+        if table.len() > CACHED_BYTES {
+            self.prefetch(lanes, table);
+        }
         self.step(terrain, K);
+    }
+
+    /// Fetches ahead in a quarter of the rows, since a cache line lasts a row four blocks.
+    #[inline(always)]
+    fn prefetch<L: Lanes>(&self, lanes: L, table: &[u8]) {
+        for offset in &self.offsets[self.next / BLOCK % 4 * (ROWS / 4)..][..ROWS / 4] {
+            if let Some(byte) = table.get(offset.wrapping_add(self.next + 5 * BLOCK)) {
+                lanes.prefetch(byte);
+            }
+        }
     }
 
     /// Moves on a block, and takes each row that passes the table's seam into the next tile.
@@ -145,17 +161,19 @@ impl Reader {
     fn step(&mut self, terrain: &Terrain<'_>, vectors: usize) {
         self.next += BLOCK;
         let Some(width) = terrain.width else { return };
-        // Row `r` is `r` columns behind the top row, so it is at a seam when the top is at `r`.
-        for _ in 0..BLOCK {
-            self.column = if self.column + 1 == width { 0 } else { self.column + 1 };
-            let mut row = self.column;
-            while row < ROWS {
-                let slot = slot(row, vectors);
+        let lift = terrain.lifts.1 as u16 * 0x0101;
+        // Row `r` is `r` columns behind the top row, so it reaches a seam when the top reaches
+        // column `r`. That gives a block of consecutive rows, and again each width further down.
+        self.column += BLOCK;
+        self.column -= if self.column >= width { width } else { 0 };
+        let mut rows = (self.column + 1).saturating_sub(BLOCK)..self.column + 1;
+        while rows.start < ROWS {
+            for slot in (rows.start..rows.end.min(ROWS)).map(|row| slot(row, vectors)) {
                 self.offsets[slot] = self.offsets[slot].wrapping_sub(width);
-                self.lifts.0[slot] =
-                    ((self.lifts.0[slot] & 0xff) + terrain.lifts.1 as u16) % 9 * 0x0101;
-                row += width;
+                let lifted = self.lifts.0[slot] + lift;
+                self.lifts.0[slot] = lifted.min(lifted.wrapping_sub(0x0909));
             }
+            rows = rows.end + width - BLOCK..rows.end + width;
         }
     }
 }
