@@ -15,6 +15,7 @@ mod kernel;
 mod relax;
 mod span;
 mod strip;
+mod team;
 mod terrain;
 
 pub(super) use course::{Course, Shape};
@@ -129,7 +130,7 @@ impl Sweeper<'_> {
             })
         };
         match &pool {
-            Some(pool) => pool.install(sweep),
+            Some(pool) => team::lead(pool, sweep),
             None => sweep(),
         }
     }

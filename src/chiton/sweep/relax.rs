@@ -1,13 +1,13 @@
 //! The order in which strips are relaxed during one step of the front, on one thread or many.
 
-use super::Overrun;
 use super::course::Course;
 use super::strip::Strip;
 use super::terrain::BLOCK;
+use super::{Overrun, team};
 use crate::chiton::lanes::{Job, Lanes, Simd};
 
-/// The fewest strips that are worth a thread: each cut costs about two strips' work to mend.
-pub(super) const STRIPS_PER_THREAD: usize = 3;
+/// The fewest strips that are worth a thread: each cut costs most of a strip's work to mend.
+pub(super) const STRIPS_PER_THREAD: usize = 2;
 
 /// One step of the front.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Step<'_> {
         let threads = threads.min(strips.len() / STRIPS_PER_THREAD);
         if threads > 1 {
             let (upper, lower) = strips.split_at_mut(cut(strips, threads / 2, threads));
-            let (upper, lower) = rayon::join(
+            let (upper, lower) = team::join(
                 || self.relax(upper, threads / 2),
                 || self.relax(lower, threads - threads / 2),
             );
