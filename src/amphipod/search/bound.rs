@@ -9,9 +9,12 @@
 //! The bound is the cheapest order of possible steps. It ignores only how those who have yet to
 //! park get in each other's way, so it never overestimates. With no such order, the position is dead.
 
+use wide::u8x16;
+
 use super::game::{Cost, Game};
+use super::lanes::{Lanes, MAX_LANES};
 use super::state::{General, Layout, Rooms, State, Stops, below, members};
-use super::table::{self, Entry, LANES};
+use super::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
 use crate::amphipod::Burrow;
 use crate::control::reserve;
 use crate::{Control, Stopped};
@@ -19,50 +22,62 @@ use crate::{Control, Stopped};
 /// The bound of a dead position.
 pub(super) const DEAD: u32 = u32::MAX;
 
-/// The bound for one burrow.
-pub(super) trait Bound<L: Layout>: Sized + Sync {
-    /// Whether working it out is quicker than looking up whether the position is new.
-    const CHEAP: bool;
+/// The first look at some positions.
+pub(super) struct Sifted {
+    /// A bit for each that may be alive.
+    pub(super) live: u64,
+    /// A lower bound for each of those.
+    pub(super) least: [u16; MAX_LANES],
+}
 
-    fn new(game: &Game<L>, control: &Control<'_>) -> Result<Self, Stopped>;
+/// The bound for one burrow. It is worked out in two stages, and either may do most of the work.
+pub(super) trait Bound<L: Layout>: Sized + Sync {
+    type Lanes: Lanes;
+
+    fn new(game: &Game<L>, lanes: Self::Lanes, control: &Control<'_>) -> Result<Self, Stopped>;
+
+    /// The instruction set to search with.
+    fn lanes(&self) -> Self::Lanes;
 
     /// The memory that it holds.
     fn bytes(&self) -> u64;
 
-    /// A quick first look. If it says no, the position is dead.
-    fn may_live(&self, state: State<L>) -> bool;
+    /// Takes a first look at `count` positions, of which there is at least one. This is done for every child.
+    fn sift(&self, states: &[State<L>; MAX_LANES], count: usize, sifted: &mut Sifted);
 
-    /// No more than the [`Cost`] of sorting this position, or [`DEAD`].
-    fn least(&self, state: State<L>) -> u32;
+    /// Improves on the first look at a position that proves to be new. Gives no more than the
+    /// [`Cost`] of sorting it, or [`DEAD`].
+    fn refine(&self, state: State<L>, least: u32) -> u32;
 }
 
-/// How many of a room's amphipods that have yet to leave live outside the set `open`, by their
-/// number and then by that set. It is 0 unless the room is in the set.
+/// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
+/// have yet to leave it.
 #[inline(always)]
-pub(super) fn residues<L: Layout, const SETS: usize>(
-    game: &Game<L>,
-    room: usize,
-) -> [[u8; SETS]; Burrow::MAX_DEPTH + 1] {
-    let mut residues = [[0; SETS]; _];
+pub(super) fn residues<L: Layout>(game: &Game<L>, room: usize, first: u8) -> Residues {
+    let sets = COUNTING | u8x16::splat(first);
+    let shut = |room: usize| (sets & u8x16::splat(1 << room)).simd_eq(u8x16::splat(0));
+    let mut residues = [u8x16::splat(0); _];
     for leaving in 1..=game.start.leaving(room) {
-        let both = 1 << room | 1 << game.leaver(room, leaving).kind;
-        let stays = |open: u8| u8::from(open & both == 1 << room && both != 1 << room);
-        residues[leaving] =
-            std::array::from_fn(|open| residues[leaving - 1][open] + stays(open as u8));
+        let stays = !shut(room) & shut(game.leaver(room, leaving).kind.into());
+        residues[leaving] = residues[leaving - 1] + (stays & u8x16::splat(1));
     }
     residues
 }
+
+pub(super) type Residues = [u8x16; Burrow::MAX_DEPTH + 1];
 
 const SETS: usize = 1 << Burrow::MAX_ROOMS;
 
 /// The bound for any hallway. There are too many sets of open rooms to try them all, so it visits
 /// only those that possible steps reach.
-pub(super) struct Sparse {
+pub(super) struct Sparse<V> {
+    lanes: V,
     layout: General,
     stacks: [Stops; 2],
     entries: Vec<Entry>,
     rooms: [RoomTable; Burrow::MAX_ROOMS],
-    residues: Vec<[[u8; SETS]; Burrow::MAX_DEPTH + 1]>,
+    /// By block of 16 sets, and then by room.
+    residues: Vec<[Residues; Burrow::MAX_ROOMS]>,
 }
 
 /// Where a room's table lies in the entries: by block of lanes, number yet to leave, and reach.
@@ -73,13 +88,13 @@ struct RoomTable {
     reaches: usize,
 }
 
-impl Bound<General> for Sparse {
-    const CHEAP: bool = false;
+impl<V: Lanes> Bound<General> for Sparse<V> {
+    type Lanes = V;
 
     #[inline(always)]
-    fn new(game: &Game<General>, control: &Control<'_>) -> Result<Self, Stopped> {
+    fn new(game: &Game<General>, lanes: V, control: &Control<'_>) -> Result<Self, Stopped> {
         let layout = game.layout;
-        let blocks = (1usize << (layout.rooms() - 1)).div_ceil(LANES);
+        let blocks = (1usize << (layout.rooms() - 1)).div_ceil(SETS_PER_ENTRY);
         let mut rooms = [RoomTable::default(); _];
         let mut len = 0;
         for (room, place) in rooms.iter_mut().enumerate().take(layout.rooms()) {
@@ -93,11 +108,16 @@ impl Bound<General> for Sparse {
         reserve(&mut entries, len)?;
         for room in 0..layout.rooms() {
             for block in 0..blocks {
-                table::append(game, room, block * LANES, &mut entries);
+                table::append(game, room, block * SETS_PER_ENTRY, &mut entries);
             }
         }
-        let residues = (0..layout.rooms()).map(|room| residues(game, room)).collect();
-        Ok(Self { layout, stacks: game.stacks, entries, rooms, residues })
+        let block = |first| std::array::from_fn(|room| residues(game, room, first as u8));
+        let residues = (0..=layout.all_rooms()).step_by(16).map(block).collect();
+        Ok(Self { lanes, layout, stacks: game.stacks, entries, rooms, residues })
+    }
+
+    fn lanes(&self) -> V {
+        self.lanes
     }
 
     fn bytes(&self) -> u64 {
@@ -105,13 +125,18 @@ impl Bound<General> for Sparse {
     }
 
     #[inline(always)]
-    fn may_live(&self, state: State<General>) -> bool {
-        let fence = self.pushed_back(state.occupied());
-        (0..self.layout.rooms()).any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER)
+    fn sift(&self, states: &[State<General>; MAX_LANES], count: usize, sifted: &mut Sifted) {
+        // Many fail at the first step: no room can be emptied at all.
+        for (lane, &state) in states[..count].iter().enumerate() {
+            let fence = self.pushed_back(state.occupied());
+            let mut rooms = 0..self.layout.rooms();
+            let live = rooms.any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER);
+            sifted.live |= u64::from(live) << lane;
+        }
     }
 
     #[inline(always)]
-    fn least(&self, state: State<General>) -> u32 {
+    fn refine(&self, state: State<General>, _: u32) -> u32 {
         let Some(waiting) = self.waiting(state) else { return DEAD };
         let layout = self.layout;
         let mut least = [DEAD; SETS];
@@ -129,8 +154,8 @@ impl Bound<General> for Sparse {
                 occupied |= if shut >> kind & 1 == 1 { *waiting } else { 0 };
             }
             let mut taken = occupied.count_ones() as usize;
-            for (room, residues) in self.residues.iter().enumerate() {
-                taken += usize::from(residues[state.leaving(room)][open]);
+            for (room, residues) in self.residues[open / 16].iter().enumerate() {
+                taken += usize::from(residues[state.leaving(room)].as_array()[open % 16]);
             }
             let fence = self.pushed_back(occupied);
             for room in members(shut as u64) {
@@ -147,7 +172,7 @@ impl Bound<General> for Sparse {
     }
 }
 
-impl Sparse {
+impl<V> Sparse<V> {
     /// For each room, who in the hallway cannot leave until it is open: its own kind, and all
     /// whom they block. `None` if some can never leave, because they block each other.
     #[inline(always)]
@@ -190,9 +215,9 @@ impl Sparse {
         let door = self.layout.door(room);
         let (left, right) = table::free_beside(fence, door);
         let reach = table::reach(left, right, self.layout.stops() - door);
-        let (lane, table) = (table::lane(open, room), &self.rooms[room]);
-        let first = table.first + lane / LANES * table.block_len;
+        let (lane, table) = (table::index(open, room), &self.rooms[room]);
+        let first = table.first + lane / SETS_PER_ENTRY * table.block_len;
         let entry = &self.entries[first + state.leaving(room) * table.reaches + reach];
-        (entry.cost[lane % LANES], entry.stops[lane % LANES])
+        entry.get(lane % SETS_PER_ENTRY)
     }
 }

@@ -182,11 +182,6 @@ impl<L: Layout> Game<L> {
         state
     }
 
-    /// The most children of one position.
-    pub(super) fn most_children(&self) -> usize {
-        self.layout.rooms() * self.layout.stops()
-    }
-
     /// Visits each way to park one amphipod from a settled position. The children are not settled.
     #[inline(always)]
     pub(super) fn children(&self, parent: Child<L>, mut visit: impl FnMut(Child<L>)) {

@@ -5,23 +5,26 @@
 //! and its [`frontier`] gives up the most promising. The [`serial`] engine works one shard, and the
 //! [`parallel`] engine one for each thread. [`trace`] turns the best path into legal moves.
 
+mod batch;
 mod bound;
-mod cpu;
 mod dense;
 mod frontier;
 mod game;
+mod lanes;
 mod parallel;
 mod serial;
 mod shard;
 mod state;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use self::bound::{Bound, Sparse};
-use self::cpu::with_best_instructions;
 use self::dense::Dense;
 use self::frontier::{Buckets, Frontier, Heap};
 use self::game::Game;
+use self::lanes::{Lanes, Portable};
 use self::serial::Serial;
 use self::shard::{Shard, Task};
 use self::state::{General, Layout, Puzzle};
@@ -122,23 +125,34 @@ impl<'a> Search<'a> {
     }
 
     fn run(self, trace: bool) -> Result<(Solution, Vec<Move>), Error> {
-        Ok(if self.burrow.has_puzzle_hallway() {
-            self.run_on::<_, Dense, Buckets>(Puzzle, trace)
+        #[cfg(target_arch = "x86_64")]
+        if let Some(lanes) = lanes::Avx512::detect() {
+            return self.run_with(lanes, trace);
+        } else if let Some(lanes) = lanes::Avx2::detect() {
+            return self.run_with(lanes, trace);
+        }
+        self.run_with(Portable, trace)
+    }
+
+    fn run_with<V: Lanes>(self, lanes: V, trace: bool) -> Result<(Solution, Vec<Move>), Error> {
+        Ok(if self.burrow.has_puzzle_hallway() && self.burrow.depth() <= dense::MAX_DEPTH {
+            self.run_on::<_, Dense<V>, Buckets>(Puzzle, lanes, trace)
         } else {
-            self.run_on::<_, Sparse, Heap>(General::of(self.burrow), trace)
+            self.run_on::<_, Sparse<V>, Heap>(General::of(self.burrow), lanes, trace)
         }?)
     }
 
     fn run_on<L: Layout, B: Bound<L>, F: Frontier>(
         self,
         layout: L,
+        lanes: B::Lanes,
         trace: bool,
     ) -> Result<(Solution, Vec<Move>), Stopped> {
-        with_best_instructions(
+        lanes.run(
             #[inline(always)]
             || {
                 let game = Game::new(layout, self.burrow);
-                let bound = B::new(&game, &self.control)?;
+                let bound = B::new(&game, lanes, &self.control)?;
                 let task = Task { game: &game, bound: &bound, control: self.control };
                 let (engine, shards) = self.explore::<L, B, F>(task)?;
                 let goal = shard::goal(&shards);

@@ -9,11 +9,12 @@
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
+use super::batch::Batch;
 use super::bound::Bound;
-use super::cpu::with_best_instructions;
 use super::frontier::Frontier;
-use super::game::{Child, Cost};
-use super::shard::{NO_PARENT, NodeId, Shard, Task};
+use super::game::Cost;
+use super::lanes::{Lanes, MAX_LANES};
+use super::shard::{Offer, Shard, Task};
 use super::state::{Layout, State};
 use crate::Stopped;
 use crate::control::reserve;
@@ -25,7 +26,7 @@ const GROWTH: u64 = 256;
 const BATCH: (u64, u64) = (32, 1024);
 
 /// Children on their way from one shard, by the shard that they go to.
-type Outbox<L> = Vec<Vec<(Child<L>, NodeId)>>;
+type Outbox<L> = Vec<Vec<Offer<L>>>;
 
 pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
     task: Task<'_, L, B>,
@@ -35,24 +36,24 @@ pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
     let mut shards: Vec<_> = (0..count).map(|index| Shard::new(index, count)).collect();
     let mut sent: Vec<Outbox<L>> = vec![vec![Vec::new(); count]; count];
     let mut sending = sent.clone();
-    let state = task.game.settle(task.game.start, |_| ());
-    sent[0][owner(state, count)].push((Child { state, spent: 0 }, NO_PARENT));
+    let start = Offer::start(task.game);
+    sent[0][owner(start.child.state, count)].push(start);
 
     pool.install(|| {
         let mut expanded = 0;
         loop {
             let best = shards.iter().map(|shard| shard.best).min().unwrap_or(Cost::MAX);
-            let batch = (expanded / GROWTH / count as u64).clamp(BATCH.0, BATCH.1);
+            let quota = (expanded / GROWTH / count as u64).clamp(BATCH.0, BATCH.1);
             let round = shards.par_iter_mut().zip(&mut sending).enumerate().map(
                 |(index, (shard, outbox))| {
                     shard.best = best;
-                    with_best_instructions(
+                    task.bound.lanes().run(
                         #[inline(always)]
                         || {
                             for from in &sent {
                                 receive(&task, shard, &from[index])?;
                             }
-                            expand(&task, shard, batch, outbox)
+                            expand(&task, shard, quota, outbox)
                         },
                     )
                 },
@@ -79,48 +80,38 @@ fn owner<L: Layout>(state: State<L>, shards: usize) -> usize {
 fn receive<L: Layout, B: Bound<L>, F: Frontier>(
     task: &Task<'_, L, B>,
     shard: &mut Shard<L, F>,
-    children: &[(Child<L>, NodeId)],
+    children: &[Offer<L>],
 ) -> Result<(), Stopped> {
     shard.make_room(children.len(), task)?;
-    for &(child, parent) in children {
-        shard.offer(
-            child,
-            parent,
-            #[inline(always)]
-            || task.bound.least(child.state),
-        );
+    for &offer in children {
+        shard.offer(offer, task.bound);
     }
     Ok(())
 }
 
-/// Expands up to `batch` positions, and says how many.
+/// Expands up to `quota` positions, and says how many.
 #[inline(always)]
 fn expand<L: Layout, B: Bound<L>, F: Frontier>(
     task: &Task<'_, L, B>,
     shard: &mut Shard<L, F>,
-    batch: u64,
+    quota: u64,
     outbox: &mut Outbox<L>,
 ) -> Result<u64, Stopped> {
     outbox.iter_mut().for_each(Vec::clear);
     let shards = outbox.len();
-    for expanded in 0..batch {
-        let Some((parent, id)) = shard.next() else { return Ok(expanded) };
-        let mut result = Ok(());
-        task.game.children(
-            parent,
+    let (mut batch, mut expanded) = (Batch::new(), 0);
+    loop {
+        let more = batch.fill(task, shard, quota - expanded);
+        if more == 0 && batch.is_empty() {
+            return Ok(expanded);
+        }
+        expanded += more;
+        outbox.iter_mut().try_for_each(|mail| reserve(mail, MAX_LANES))?;
+        batch.drain(
+            task,
+            shard.best,
             #[inline(always)]
-            |child| {
-                if task.bound.may_live(child.state) {
-                    let state = task.game.settle(child.state, |_| ());
-                    let mail = &mut outbox[owner(state, shards)];
-                    match reserve(mail, 1) {
-                        Ok(()) => mail.push((Child { state, ..child }, id)),
-                        Err(stopped) => result = Err(stopped),
-                    }
-                }
-            },
+            |offer| outbox[owner(offer.child.state, shards)].push(offer),
         );
-        result?;
     }
-    Ok(batch)
 }

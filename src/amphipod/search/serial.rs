@@ -1,19 +1,25 @@
 //! A* on one thread.
 
-use super::bound::{Bound, DEAD};
+use super::batch::Batch;
+use super::bound::Bound;
 use super::frontier::Frontier;
-use super::game::{Child, Cost};
-use super::shard::{NO_PARENT, Shard, Task};
+use super::lanes::MAX_LANES;
+use super::shard::{Offer, Shard, Task};
 use super::state::Layout;
 use crate::Stopped;
 
 /// Progress is reported once in so many expansions.
 const REPORT_EVERY: u64 = 1024;
 
+/// A batch expands one position, and one more for every so many before. That fills the vectors in
+/// a long search, and wastes little in a short one.
+const GROWTH: u64 = 3;
+
 /// A search that can pause.
 pub(super) struct Serial<'a, L: Layout, B, F> {
     task: Task<'a, L, B>,
     shard: Shard<L, F>,
+    batch: Batch<L>,
     expanded: u64,
 }
 
@@ -24,58 +30,30 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
         let leaving: usize =
             (0..task.game.layout.rooms()).map(|room| task.game.start.leaving(room)).sum();
         shard.make_room(if leaving > 8 { 1024 } else { 128 }, &task)?;
-        let state = task.game.settle(task.game.start, |_| ());
-        shard.offer(Child { state, spent: 0 }, NO_PARENT, || task.bound.least(state));
-        Ok(Self { task, shard, expanded: 0 })
+        shard.offer(Offer::start(task.game), task.bound);
+        Ok(Self { task, shard, batch: Batch::new(), expanded: 0 })
     }
 
     /// Searches until `limit` positions have been expanded in all, and says whether it finished.
     #[inline(always)]
     pub(super) fn run(&mut self, limit: u64) -> Result<bool, Stopped> {
-        let Task { game, bound, control } = self.task;
-        let mut children =
-            vec![(Child { state: game.start, spent: 0 }, 0); game.most_children() + 1];
-        while self.expanded < limit {
-            let Some((parent, id)) = self.shard.next() else { return Ok(true) };
-            self.expanded += 1;
-            if self.expanded.is_multiple_of(REPORT_EVERY) {
-                control.report(self.expanded, None)?;
+        let Self { task, shard, batch, expanded } = self;
+        while *expanded < limit {
+            let more = batch.fill(task, shard, 1 + *expanded / GROWTH);
+            if more == 0 && batch.is_empty() {
+                return Ok(true);
             }
-            let mut count = 0;
-            game.children(
-                parent,
+            *expanded += more;
+            if *expanded % REPORT_EVERY < more {
+                task.control.report(*expanded, None)?;
+            }
+            shard.make_room(MAX_LANES, task)?;
+            batch.drain(
+                task,
+                shard.best,
                 #[inline(always)]
-                |child| {
-                    children[count].0 = child;
-                    count += usize::from(bound.may_live(child.state));
-                },
+                |offer| shard.offer(offer, task.bound),
             );
-            self.shard.make_room(count, &self.task)?;
-            if B::CHEAP {
-                let mut live = 0;
-                for index in 0..count {
-                    let child = children[index].0;
-                    let least = bound.least(child.state);
-                    children[live] = (child, least);
-                    live += usize::from(
-                        (least != DEAD) & (child.spent + Cost::from(least) < self.shard.best),
-                    );
-                }
-                for &(child, least) in &children[..live] {
-                    let state = game.settle(child.state, |_| ());
-                    self.shard.offer(Child { state, ..child }, id, || least);
-                }
-            } else {
-                for &(child, _) in &children[..count] {
-                    let state = game.settle(child.state, |_| ());
-                    self.shard.offer(
-                        Child { state, ..child },
-                        id,
-                        #[inline(always)]
-                        || bound.least(state),
-                    );
-                }
-            }
         }
         Ok(false)
     }

@@ -13,7 +13,7 @@ use crate::{Control, Stopped};
 pub(super) type NodeId = u32;
 
 /// The parent of the start.
-pub(super) const NO_PARENT: NodeId = NodeId::MAX;
+const NO_PARENT: NodeId = NodeId::MAX;
 
 /// What all the shards of a search share.
 pub(super) struct Task<'a, L: Layout, B> {
@@ -27,6 +27,23 @@ impl<L: Layout, B> Copy for Task<'_, L, B> {}
 impl<L: Layout, B> Clone for Task<'_, L, B> {
     fn clone(&self) -> Self {
         *self
+    }
+}
+
+/// A way to a settled position.
+#[derive(Clone, Copy)]
+pub(super) struct Offer<L: Layout> {
+    pub(super) child: Child<L>,
+    /// The bound's first look.
+    pub(super) least: u32,
+    pub(super) parent: NodeId,
+}
+
+impl<L: Layout> Offer<L> {
+    #[inline(always)]
+    pub(super) fn start(game: &Game<L>) -> Self {
+        let state = game.settle(game.start, |_| ());
+        Self { child: Child { state, spent: 0 }, least: 0, parent: NO_PARENT }
     }
 }
 
@@ -119,22 +136,17 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         at
     }
 
-    /// Queues a settled position, unless it is dead or a way to it that is no dearer is known.
-    /// `least` gives its bound, and is called only if the position is new.
+    /// Queues a position, unless it is dead or a way to it that is no dearer is known.
     #[inline(always)]
-    pub(super) fn offer(
-        &mut self,
-        Child { state, spent }: Child<L>,
-        parent: NodeId,
-        least: impl FnOnce() -> u32,
-    ) {
+    pub(super) fn offer(&mut self, offer: Offer<L>, bound: &impl Bound<L>) {
+        let Offer { child: Child { state, spent }, least, parent } = offer;
         let hash = state.hash();
         let node_of = |slot: u64| slot as u32 as usize - 1;
         let at = self.probe(hash, |slot| {
             (slot ^ hash) >> 32 == 0 && self.nodes[node_of(slot)].state == state
         });
         let (index, least) = if self.slots[at] == 0 {
-            let least = least();
+            let least = bound.refine(state, least);
             self.nodes.push(Node { state, spent, least, parent });
             self.slots[at] = hash >> 32 << 32 | self.nodes.len() as u64;
             (self.nodes.len() - 1, least)

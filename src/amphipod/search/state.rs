@@ -12,6 +12,7 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
 
+use super::lanes::{Lanes, MAX_LANES};
 use crate::amphipod::Burrow;
 
 /// A set of stops, one bit each.
@@ -85,7 +86,7 @@ pub(super) trait Layout: Copy + Eq + Send + Sync {
     }
 }
 
-/// The puzzle's hallway, over rooms of any depth. All its measures are constants.
+/// The puzzle's hallway, over rooms no deeper than the unfolded ones. All its measures are constants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Puzzle;
 
@@ -201,14 +202,8 @@ impl<L: Layout> State<L> {
         (self.0 >> Self::OCCUPIED).low() & below(L::MAX_STOPS)
     }
 
-    /// The kinds at `count` stops from `first`, the leftmost in the lowest bits.
-    pub(super) fn kinds(self, first: usize, count: usize) -> usize {
-        ((self.0 >> (Self::KINDS + L::KIND_BITS * first)).low() & below(L::KIND_BITS * count))
-            as usize
-    }
-
     pub(super) fn kind(self, stop: usize) -> usize {
-        self.kinds(stop, 1)
+        (self.0 >> (Self::KINDS + L::KIND_BITS * stop)).low() as usize % L::MAX_ROOMS
     }
 
     /// Puts an amphipod at an empty stop.
@@ -223,5 +218,47 @@ impl<L: Layout> State<L> {
     fn cell(stop: usize, kind: usize) -> L::Word {
         L::Word::from(1 << stop) << Self::OCCUPIED
             | L::Word::from(kind as u32) << (Self::KINDS + L::KIND_BITS * stop)
+    }
+}
+
+/// Positions of the puzzle's shape, one in each lane: a vector for each byte of their words.
+pub(super) struct Planes<V: Lanes>([V::Vector; 5]);
+
+impl State<Puzzle> {
+    /// Takes one position for each lane.
+    #[inline(always)]
+    pub(super) fn planes<V: Lanes>(v: V, states: &[Self]) -> Planes<V> {
+        let mut planes = [v.splat(0); _];
+        for (byte, plane) in planes.iter_mut().enumerate() {
+            let mut bytes = [0; MAX_LANES];
+            for lane in 0..V::LANES {
+                bytes[lane] = (states[lane].0 >> (8 * byte)) as u8;
+            }
+            *plane = bytemuck::pod_read_unaligned(&bytes[..V::LANES]);
+        }
+        Planes(planes)
+    }
+}
+
+impl<V: Lanes> Planes<V> {
+    #[inline(always)]
+    pub(super) fn leaving(&self, v: V, room: usize) -> V::Vector {
+        self.field(v, COUNT_BITS * room, COUNT_BITS)
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> V::Vector {
+        self.0[State::<Puzzle>::OCCUPIED / 8]
+    }
+
+    #[inline(always)]
+    pub(super) fn kind(&self, v: V, stop: usize) -> V::Vector {
+        self.field(v, State::<Puzzle>::KINDS + Puzzle::KIND_BITS * stop, Puzzle::KIND_BITS)
+    }
+
+    /// No field crosses from one byte into the next.
+    #[inline(always)]
+    fn field(&self, v: V, first: usize, bits: usize) -> V::Vector {
+        v.and(v.shift_words_right(self.0[first / 8], first as u8 % 8), v.splat(below(bits) as u8))
     }
 }

@@ -5,67 +5,83 @@
 //! One whose room is open walks home if its way is clear. Any other parks, stays, and shuts off
 //! the stops behind it. The table holds two least values over all such ways, for every case.
 
+use wide::{i16x8, i32x4, u8x16};
+
 use super::game::{Game, Leaver};
 use super::state::{Layout, Rooms, Stops, below};
 
 /// The sets of open rooms that are worked out side by side, as one vector.
-pub(super) const LANES: usize = 8;
+pub(super) const SETS_PER_ENTRY: usize = 8;
 
-/// One case, for each of [`LANES`] sets of open rooms.
+/// Each lane's own number.
+pub(super) const COUNTING: u8x16 =
+    u8x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+
+/// One case, for each of [`SETS_PER_ENTRY`] sets of open rooms.
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    /// The least detours. It saturates, which leaves it a lower bound.
-    pub(super) cost: [u32; LANES],
+    /// The least detours, cut down to [`Entry::DEAREST`], which leaves them a lower bound.
+    costs: [i32x4; 2],
     /// The fewest stops denied to others as the last amphipod leaves: those where the earlier ones
     /// stand, and those that it walks over. [`Entry::NEVER`] if the room cannot be emptied.
-    pub(super) stops: [u8; LANES],
+    stops: u8x16,
 }
 
 impl Entry {
     pub(super) const NEVER: u8 = u8::MAX;
-    const IMPOSSIBLE: Self = Self { cost: [u32::MAX; _], stops: [Self::NEVER; _] };
-    const NOTHING: Self = Self { cost: [0; _], stops: [0; _] };
+    /// One more detour, of at most 31 steps at 10^7, still fits.
+    const DEAREST: i32 = 0x6000_0000;
+    const IMPOSSIBLE: Self =
+        Self { costs: [i32x4::splat(Self::DEAREST); 2], stops: u8x16::splat(Self::NEVER) };
+    const NOTHING: Self = Self { costs: [i32x4::splat(0); 2], stops: u8x16::splat(0) };
 
+    /// The cost and the stops of one lane.
     #[inline(always)]
-    fn plus(mut self, cost: u32, stops: u8) -> Self {
-        for lane in 0..LANES {
-            self.cost[lane] = self.cost[lane].saturating_add(cost);
-        }
-        for lane in 0..LANES {
-            self.stops[lane] = self.stops[lane].saturating_add(stops);
-        }
-        self
+    pub(super) fn get(&self, lane: usize) -> (u32, u8) {
+        let costs: &[u32; SETS_PER_ENTRY] = bytemuck::cast_ref(&self.costs);
+        (costs[lane], self.stops.as_array()[lane])
+    }
+
+    /// Each set's `stops << cost_bits | cost`, low byte first. Both parts are cut down to fit, and
+    /// the largest `stops` is kept for [`NEVER`](Self::NEVER).
+    #[inline(always)]
+    pub(super) fn packed(&self, cost_bits: u32) -> u8x16 {
+        let costs = i16x8::from_i32x8_saturate(bytemuck::cast(self.costs));
+        let never = self.stops.simd_eq(u8x16::splat(Self::NEVER));
+        let stops = self.stops.min(u8x16::splat((u16::MAX >> cost_bits) as u8 - 1)) | never;
+        let stops = i16x8::from_u8x16_low(stops) << cost_bits;
+        let words = stops | costs.min(i16x8::splat((1 << cost_bits) - 1));
+        bytemuck::cast(words.to_array().map(i16::to_le))
     }
 
     #[inline(always)]
-    fn zip(
-        mut self,
-        other: Self,
-        cost: impl Fn(u32, u32) -> u32,
-        stops: impl Fn(u8, u8) -> u8,
-    ) -> Self {
-        for lane in 0..LANES {
-            self.cost[lane] = cost(self.cost[lane], other.cost[lane]);
+    fn plus(self, cost: u32, stops: u8) -> Self {
+        let cost = i32x4::splat(cost as i32);
+        Self {
+            costs: [self.costs[0] + cost, self.costs[1] + cost],
+            stops: self.stops.saturating_add(u8x16::splat(stops)),
         }
-        for lane in 0..LANES {
-            self.stops[lane] = stops(self.stops[lane], other.stops[lane]);
-        }
-        self
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        self.zip(other, u32::min, u8::min)
+        Self {
+            costs: [self.costs[0].min(other.costs[0]), self.costs[1].min(other.costs[1])],
+            stops: self.stops.min(other.stops),
+        }
     }
 
     #[inline(always)]
     fn max(self, other: Self) -> Self {
-        self.zip(other, u32::max, u8::max)
+        Self {
+            costs: [self.costs[0].max(other.costs[0]), self.costs[1].max(other.costs[1])],
+            stops: self.stops.max(other.stops),
+        }
     }
 }
 
-/// The lane of a set of open rooms in the table of `room`, whose own bit is left out.
-pub(super) const fn lane(open: Rooms, room: usize) -> usize {
+/// The index of a set of open rooms in the table of `room`, whose own bit is left out.
+pub(super) const fn index(open: Rooms, room: usize) -> usize {
     open & ((1 << room) - 1) | open >> (room + 1) << room
 }
 
@@ -108,12 +124,16 @@ pub(super) fn append<L: Layout>(
 /// Impossible in each lane where this amphipod's own room is not open, and nothing in the others.
 #[inline(always)]
 fn shut_lanes(top: &Leaver, room: usize, first_lane: usize) -> Entry {
-    let home = lane(1 << top.kind, room);
-    let shut = |lane| (first_lane + lane) & home == 0;
-    Entry {
-        cost: std::array::from_fn(|lane| if shut(lane) { u32::MAX } else { 0 }),
-        stops: std::array::from_fn(|lane| if shut(lane) { Entry::NEVER } else { 0 }),
-    }
+    let home = index(1 << top.kind, room);
+    let block_shut = first_lane & home == 0;
+    let (block, home) = (if block_shut { -1 } else { 0 }, (home % SETS_PER_ENTRY) as u8);
+    let shut = |lanes: [i32; 4]| {
+        let shut = (i32x4::from_array(lanes) & i32x4::splat(home.into())).simd_eq(i32x4::splat(0));
+        shut & i32x4::splat(block & Entry::DEAREST)
+    };
+    let stops =
+        (COUNTING & u8x16::splat(home)).simd_eq(u8x16::splat(0)) & u8x16::splat(block as u8);
+    Entry { costs: [shut([0, 1, 2, 3]), shut([4, 5, 6, 7])], stops }
 }
 
 /// Works out the cases with `leaving` yet to leave from `rest`, those with one fewer.
