@@ -41,7 +41,8 @@ Examples:
   leastway *.txt --json --repeat 100           timings for a script
   leastway chiton input.txt --tiles 1000000    a million tiles each way
 
-Exit status: 0 for a result; 1 for bad input, a fault, a limit or an illegal move; 2 for wrong usage.";
+Exit status:
+  0 for a result; 1 for bad input, a fault, a limit or an illegal move; 2 for wrong usage";
 
 #[derive(Debug, Parser)]
 #[command(version, about = ABOUT, after_help = EXAMPLES, max_term_width = 110)]

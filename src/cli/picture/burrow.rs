@@ -1,5 +1,6 @@
 //! Amphipod: a sheet of the burrow after each move, or the amphipods walking home.
 
+use std::cmp::Ordering;
 use std::iter;
 
 use leastway::amphipod::{Burrow, Move, Place, Pod};
@@ -102,10 +103,10 @@ fn places(burrow: &Burrow) -> impl Iterator<Item = Place> {
 /// Each cell of a move, from its start to its end: up, along the hallway, and down.
 fn way(&Move { from, to, .. }: &Move) -> Vec<Place> {
     let next = |&Place { row, column }: &Place| match column.cmp(&to.column) {
-        std::cmp::Ordering::Equal => (row < to.row).then_some(Place { row: row + 1, column }),
+        Ordering::Equal => (row < to.row).then_some(Place { row: row + 1, column }),
         _ if row > 0 => Some(Place { row: row - 1, column }),
-        std::cmp::Ordering::Less => Some(Place { row, column: column + 1 }),
-        std::cmp::Ordering::Greater => Some(Place { row, column: column - 1 }),
+        Ordering::Less => Some(Place { row, column: column + 1 }),
+        Ordering::Greater => Some(Place { row, column: column - 1 }),
     };
     iter::successors(Some(from), next).collect()
 }
@@ -132,14 +133,14 @@ impl Panel {
             burrow.doors().iter().map(|&door| (at(0, door), at(burrow.depth(), door))).collect();
 
         let (wall, floor) = (cell as f32 * 0.95, cell as f32 * 0.5);
-        panel.canvas.rounded(hallway.0, hallway.1, wall, colour::ROCK);
-        panel.canvas.rounded(rooms[0].0, rooms[rooms.len() - 1].1, wall, colour::ROCK);
+        panel.canvas.rounded(hallway.0, hallway.1, wall, colour::WALL);
+        panel.canvas.rounded(rooms[0].0, rooms[rooms.len() - 1].1, wall, colour::WALL);
         for (&(door, back), tint) in rooms.iter().zip(colour::PODS) {
-            panel.canvas.rounded(door, back, floor, colour::mix(colour::NIGHT, tint, 0.3));
+            panel.canvas.rounded(door, back, floor, colour::mix(colour::NIGHT, tint, 0.22));
         }
         panel.canvas.rounded(hallway.0, hallway.1, floor, colour::NIGHT);
         for column in (0..burrow.hallway_len()).filter(|&c| burrow.room_at(c).is_none()) {
-            panel.canvas.disc(panel.centre(Place { row: 0, column }), 2.5, colour::ROCK);
+            panel.canvas.disc(panel.centre(Place { row: 0, column }), 2.5, colour::WALL);
         }
         panel
     }

@@ -8,6 +8,7 @@ pub type Colour = [u8; 3];
 
 pub const NIGHT: Colour = [13, 17, 28];
 pub const ROCK: Colour = [44, 53, 74];
+pub const WALL: Colour = [76, 87, 114];
 pub const STEEL: Colour = [128, 143, 172];
 pub const WHITE: Colour = [240, 243, 248];
 pub const AMBER: Colour = [255, 176, 32];

@@ -19,6 +19,7 @@ use leastway::{Progress, Stopped};
 use super::console;
 use super::input::Input;
 use super::output::Destination;
+use super::progress::Bar;
 use super::resources::Resources;
 use super::timing::clocked;
 use super::values::{Tiles, one_of};
@@ -178,7 +179,7 @@ impl Args {
                 other => Skip::Refused(other),
             })
         };
-        let (control, bar) = (resources.control(), super::progress::Bar::start(label));
+        let (control, bar) = (resources.control(), Bar::start(label));
         let started = Instant::now();
         let observer = |progress: Progress| {
             bar.iter().for_each(|bar| bar.update(progress.done, progress.total));

@@ -1,6 +1,7 @@
 //! Plots a scaling run as an SVG: time and memory against cells, on log scales.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use anyhow::Result;
 use bytesize::ByteSize;
@@ -8,7 +9,6 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::{Contender, Measurement, Row};
-use crate::cli::timing;
 
 const SIZE: (u32, u32) = (1100, 480);
 const FONT: &str = "sans-serif";
@@ -37,7 +37,11 @@ struct Quantity {
 }
 
 const QUANTITIES: [Quantity; 2] = [
-    Quantity { title: "Time", value: |m| m.nanoseconds, label: timing::duration },
+    Quantity {
+        title: "Time",
+        value: |m| m.nanoseconds,
+        label: |nanoseconds| format!("{:.0?}", Duration::from_nanos(nanoseconds)),
+    },
     Quantity {
         title: "Peak memory",
         value: |m| m.peak_bytes,

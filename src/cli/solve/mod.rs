@@ -31,7 +31,7 @@ pub struct Options {
     pub files: Vec<PathBuf>,
 
     /// Solve one part, and print the bare number
-    #[arg(long, display_order = 20)]
+    #[arg(long, value_name = "1|2", hide_possible_values = true, display_order = 20)]
     pub part: Option<Part>,
 
     /// Also give the route or the move list

@@ -37,8 +37,8 @@ pub struct Args {
 pub(super) struct Oxygen {
     /// How to explore; every way finds the same maze [default: auto]
     ///
-    /// backtrack goes depth first with one machine. frontier goes breadth first, and forks the
-    /// machine at each cell. auto picks the fastest.
+    /// backtrack goes depth first, and restores a snapshot at each dead end. frontier goes breadth
+    /// first, and forks the machine at each cell. auto picks the fastest.
     #[arg(long, value_parser = one_of(Strategy::ALL, Strategy::name))]
     strategy: Option<Strategy>,
 }
