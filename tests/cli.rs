@@ -82,7 +82,9 @@ fn every_engine_strategy_and_backend_gives_the_same_answers() {
         }
     }
     let missing = Backend::ALL.iter().find(|backend| !backends.contains(&backend.name())).unwrap();
-    scratch.run(&format!("chiton grid --engine sweep --backend {}", missing.name())).fails(1, "cannot run");
+    scratch
+        .run(&format!("chiton grid --engine sweep --backend {}", missing.name()))
+        .fails(1, "cannot run");
 }
 
 #[test]

@@ -122,10 +122,10 @@ fn oxygen_fills_the_maze_from_the_system_and_the_film_ends_on_the_still() {
 
 #[test]
 fn amphipods_walk_home() {
-    let frames = Image::gif(&Scratch::new(), "queue");
+    let frames = Image::gif(&Scratch::new(), "burrow");
     let centres = |frame: &Image| PODS.map(|pod| frame.centre(pod));
-    assert!(frames.len() > 5 && !centres(&frames[0]).is_sorted());
-    assert!(centres(&frames[frames.len() - 1]).is_sorted());
+    let is_home = |frame| centres(frame).is_sorted_by(|left, right| left + 80 < *right);
+    assert!(frames.len() > 10 && !is_home(&frames[0]) && is_home(&frames[frames.len() - 1]));
 }
 
 #[test]

@@ -193,7 +193,7 @@ fn broken_grids() {
 fn broken_burrows() {
     let forms: [(&[u8], _); _] = [
         (&BURROW.replacen('A', "B", 1).into_bytes(), "3 of B"),
-        (&BURROW.replacen('A', ".", 1).into_bytes(), "1 of A"),
+        (&BURROW.replacen('B', ".", 1).into_bytes(), "1 of B"),
         (b"#############\n#..A........#\n###.#B#C#D###\n  #A#B#C#D#\n  #########\n", "door"),
         (b"#############\n#A..........#\n###A#B#C#D###\n  #.#B#C#D#\n  #########\n", "floats"),
     ];

@@ -78,9 +78,7 @@ pub fn run(Args { shape, seed, output }: Args) -> Result<ExitCode> {
     let destination = output.as_deref().map(Destination::new).transpose()?;
     let text = match shape {
         Shape::Chiton { kind, rows, columns } => generate::grid(kind, rows, columns, seed),
-        Shape::Amphipod { rooms, depth, ends } => {
-            anyhow::bail!("cannot make {rooms} rooms, {depth} deep, with ends of {ends} yet")
-        }
+        Shape::Amphipod { rooms, depth, ends } => generate::burrow(rooms, depth, ends, seed),
         Shape::Oxygen { kind, rows, columns } => generate::droid(kind, rows, columns, seed),
     }?;
     match destination {

@@ -71,10 +71,9 @@ impl<'a> Text<'a> {
         else {
             return Err(self.missing(what));
         };
-        for (count, line) in lines[..first].iter().chain(&lines[last + 1..]).enumerate() {
-            check_skippable(line, count, what)?;
-            warnings.push(Warning::skipped(line));
-        }
+        let beside = lines[..first].iter().chain(&lines[last + 1..]);
+        check_skippable(beside.clone().copied(), what)?;
+        warnings.extend(beside.map(Warning::skipped));
         for end in [first, last] {
             lines[end] = lines[end].unfenced();
         }
@@ -109,15 +108,17 @@ impl<'a> Text<'a> {
     }
 }
 
-/// Checks that a line beside the data is a mere title, after `skipped` others.
-fn check_skippable(line: &Line<'_>, skipped: usize, what: &str) -> Result<(), ParseError> {
-    if puzzle::is_surely_data(line.text) {
+/// Checks that the lines before and after the data are mere titles and comments.
+fn check_skippable<'a>(
+    mut lines: impl Iterator<Item = Line<'a>> + Clone,
+    what: &str,
+) -> Result<(), ParseError> {
+    if let Some(line) = puzzle::find_data(lines.clone()) {
         let error = line.error(format!("this is not part of the {what}, and is no title either"));
         return Err(error.with_hint("it looks like another puzzle's input; keep one to a file"));
     }
-    if skipped == MAX_SKIPPED_LINES {
-        let error =
-            line.error(format!("over {MAX_SKIPPED_LINES} lines are not part of the {what}"));
+    if let Some(line) = lines.nth(MAX_SKIPPED_LINES) {
+        let error = line.error(format!("over {MAX_SKIPPED_LINES} lines are not part of the {what}"));
         return Err(error.with_hint("check that this is the right file, or delete those lines"));
     }
     Ok(())

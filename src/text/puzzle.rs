@@ -4,14 +4,14 @@
 
 use std::fmt;
 
-use super::{ParseError, Text};
+use super::{Line, ParseError, Text};
 
 /// The lines that are weighed, from the first that looks like data.
 const SAMPLED_LINES: usize = 256;
 /// The numbers that are weighed. A program starts with code, whatever tables follow it.
 const SAMPLED_NUMBERS: usize = 64;
-/// A line of numbers with this many digits is more than a year, a date or a noted answer.
-const DIGITS_OF_DATA: usize = 10;
+/// Lines of numbers with this many digits in all are more than a date or two noted answers.
+const DIGITS_OF_DATA: usize = 12;
 
 /// A kind of puzzle input. It displays as its [`name`](Self::name).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -88,22 +88,26 @@ impl fmt::Display for Puzzle {
     }
 }
 
-/// Whether a line is too much like some puzzle's input to be taken for a title.
-pub(super) fn is_surely_data(line: &str) -> bool {
-    let digits = line.bytes().filter(u8::is_ascii_digit).count();
-    is_burrow_row(line) || (digits >= DIGITS_OF_DATA && line.chars().all(is_numeric))
+/// The line that shows some lines to be a puzzle's input, and no mere titles.
+pub(super) fn find_data<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
+    let mut digits = 0;
+    lines.find(|line| {
+        if line.text.chars().all(is_numeric) {
+            digits += line.text.bytes().filter(u8::is_ascii_digit).count();
+        }
+        digits >= DIGITS_OF_DATA || is_burrow_row(line.text)
+    })
 }
 
 /// A hallway or a row of rooms. A plain wall could as well be the banner of a comment.
 fn is_burrow_row(line: &str) -> bool {
     let inside = line.trim_matches('#');
-    let is_hallway = inside.contains("..") || inside.bytes().all(|b| b.is_ascii_uppercase());
     let is_rooms = inside.contains('#') && inside.split('#').all(|cell| cell.len() == 1);
     line.starts_with('#')
         && line.ends_with('#')
         && inside.len() >= 3
         && inside.bytes().all(|b| b.is_ascii_alphabetic() || b"#.".contains(&b))
-        && (is_hallway && inside.contains('.') || is_rooms)
+        && (inside.contains("..") || is_rooms)
 }
 
 /// Numbers, with at most one stray character for every two digits.
