@@ -8,7 +8,7 @@ use super::Line;
 /// The most characters of input that a message quotes.
 const QUOTED: usize = 40;
 /// The most characters that an excerpt shows on each side of the marked text, and within it.
-const CONTEXT: usize = 24;
+const CONTEXT: usize = 32;
 
 /// Input that could not be read: where, why, and the likely fix.
 ///

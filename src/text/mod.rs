@@ -118,7 +118,8 @@ fn check_skippable<'a>(
         return Err(error.with_hint("it looks like another puzzle's input; keep one to a file"));
     }
     if let Some(line) = lines.nth(MAX_SKIPPED_LINES) {
-        let error = line.error(format!("over {MAX_SKIPPED_LINES} lines are not part of the {what}"));
+        let error =
+            line.error(format!("over {MAX_SKIPPED_LINES} lines are not part of the {what}"));
         return Err(error.with_hint("check that this is the right file, or delete those lines"));
     }
     Ok(())

@@ -10,6 +10,8 @@ use super::{Line, ParseError, Text};
 const SAMPLED_LINES: usize = 256;
 /// The numbers that are weighed. A program starts with code, whatever tables follow it.
 const SAMPLED_NUMBERS: usize = 64;
+/// The digits of an Intcode instruction with three modes.
+const LONGEST_INSTRUCTION: usize = 5;
 /// Lines of numbers with this many digits in all are more than a date or two noted answers.
 const DIGITS_OF_DATA: usize = 12;
 
@@ -128,18 +130,19 @@ fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '[' | ']' | '"')
 }
 
-/// A grid's numbers have one length: single digits between commas, or else whole rows.
-/// A program's have many.
+/// A program's numbers have many lengths. A grid's have one, but for a row that is cut short or a
+/// date above it: they are single digits between commas, or else whole rows.
 fn is_program(lines: &[&str]) -> bool {
     let numbers = lines.iter().flat_map(|line| line.split(is_separator));
-    let lengths: Vec<_> =
-        numbers.map(str::len).filter(|&len| len > 0).take(SAMPLED_NUMBERS).collect();
-    let count = |wanted: usize| lengths.iter().filter(|&&len| len == wanted).count();
-    // A grid may have one row cut short, or a date above it.
+    let numbers: Vec<_> = numbers.filter(|n| !n.is_empty()).take(SAMPLED_NUMBERS).collect();
+    let count = |len: usize| numbers.iter().filter(|number| number.len() == len).count();
     let regular = if lines.iter().any(|line| line.contains(',')) {
         count(1) + usize::from(lines.len() > 1)
+    } else if numbers[0].len() <= LONGEST_INSTRUCTION && numbers.iter().any(|n| n.contains('0')) {
+        numbers.iter().map(|number| count(number.len())).max().unwrap_or(0) + 1
     } else {
-        lengths.iter().map(|&len| count(len)).max().unwrap_or(0) + 1
+        // Code starts with an instruction and is full of zeros, so this is at worst a ragged grid.
+        return false;
     };
-    lengths.len().saturating_sub(regular) * 8 > lengths.len()
+    numbers.len().saturating_sub(regular) * 8 > numbers.len()
 }

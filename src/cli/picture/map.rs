@@ -1,4 +1,4 @@
-//! What pictures of caves and mazes share: cells scaled to pixels, a route, and a caption.
+//! What pictures of caves and mazes share: cells scaled to pixels, a route, a flood and a caption.
 //!
 //! A small map is enlarged by a whole number. A large one is sampled, so the work and the memory
 //! follow the pixels and not the cells.
@@ -94,11 +94,11 @@ impl Map {
     }
 
     /// A canvas with these pixels, row by row, and a caption under them.
-    pub fn canvas(&self, pixels: impl Iterator<Item = Colour>, label: &str, value: &str) -> Canvas {
+    pub fn canvas(&self, pixels: Vec<Colour>, label: &str, value: &str) -> Canvas {
         let (width, height) = (self.across.pixels as i32, self.down.pixels as i32);
         let inner = width.max(MIN_WIDTH);
         let mut canvas = Canvas::new(inner + 2 * MARGIN, height + 2 * MARGIN + GLYPH.1 + 4);
-        canvas.paste(self.corner, &Canvas { width, height, pixels: pixels.collect() });
+        canvas.paste(self.corner, &Canvas { width, height, pixels });
         canvas.caption((MARGIN, MARGIN + inner), height + MARGIN + 10, label, value);
         canvas
     }
@@ -120,6 +120,26 @@ impl Map {
         canvas.disc(goal, radius + 2.5, colour::NIGHT);
         canvas.disc(goal, radius + 1.0, colour::WHITE);
         canvas.disc(goal, radius * 0.55, colour::NIGHT);
+    }
+}
+
+/// Something that spreads over a map: for each pixel, when it arrives and the colour it leaves.
+#[derive(Debug)]
+pub struct Flood(Vec<(f32, Colour)>);
+
+impl Flood {
+    /// `colour` is given the index and the time of each pixel that has a time.
+    pub fn new(times: &[Option<f32>], colour: impl Fn(usize, f32) -> Colour) -> Self {
+        let pixel = |(index, time): (usize, &Option<f32>)| {
+            time.map_or((f32::INFINITY, colour::NIGHT), |at| (at, colour(index, at)))
+        };
+        Self(times.iter().enumerate().map(pixel).collect())
+    }
+
+    /// The pixels at time `now`.
+    pub fn over(&self, ground: &[Colour], now: f32) -> Vec<Colour> {
+        let pixel = |(&(at, wet), &dry)| if at <= now { wet } else { dry };
+        self.0.iter().zip(ground).map(pixel).collect()
     }
 }
 

@@ -3,8 +3,9 @@
 use leastway::oxygen::Solution;
 
 use super::canvas::Canvas;
-use super::map::{Map, shares};
-use super::{Frames, HOLD, PAUSE, Scene, TICK, colour};
+use super::colour::{self, Colour};
+use super::map::{Flood, Map, shares};
+use super::{Frames, HOLD, PAUSE, Scene, TICK};
 use crate::cli::walk::Walk;
 
 const ROUTE_FRAMES: u16 = 40;
@@ -16,27 +17,27 @@ pub struct MazeScene {
     map: Map,
     moves: u64,
     minutes: u64,
-    /// For each pixel that is not all wall, when oxygen comes as a share of the whole time.
-    filled: Vec<Option<f32>>,
+    /// The colour of each pixel before oxygen reaches it.
+    ground: Vec<Colour>,
+    oxygen: Flood,
 }
 
 impl MazeScene {
     pub fn new(solution: &Solution, walk: Walk<'_>) -> Self {
         let map = Map::new(walk);
-        let filled = map.sample(|row, column| {
+        let times = map.sample(|row, column| {
             let minutes = solution.maze.minutes_to(row as usize, column as usize)?;
             Some(minutes as f32 / solution.minutes.max(1) as f32)
         });
-        Self { map, moves: solution.moves, minutes: solution.minutes, filled }
+        let ground =
+            times.iter().map(|time| time.map_or(colour::NIGHT, |_| colour::ROCK)).collect();
+        let oxygen = Flood::new(&times, |_, at| colour::water(1.0 - at));
+        Self { map, moves: solution.moves, minutes: solution.minutes, ground, oxygen }
     }
 
     /// The maze with `walked` of the route on it, after `elapsed` of the time.
     fn draw(&self, walked: f32, elapsed: f32) -> Canvas {
-        let pixels = self.filled.iter().map(|filled| match *filled {
-            Some(at) if at <= elapsed => colour::water(1.0 - at),
-            Some(_) => colour::ROCK,
-            None => colour::NIGHT,
-        });
+        let pixels = self.oxygen.over(&self.ground, elapsed);
         let part = |whole: u64, share: f32| (whole as f64 * f64::from(share)) as u64;
         let (moves, minutes) = (part(self.moves, walked), part(self.minutes, elapsed));
         let value = format!("{moves} moves, {minutes} minutes");
