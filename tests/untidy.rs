@@ -160,8 +160,11 @@ fn the_usual_mistakes() {
 
 #[test]
 fn another_puzzles_input_is_named_and_never_skipped() {
-    let program = droid(&MAZE);
-    let inputs = [(Puzzle::Chiton, GRID), (Puzzle::Amphipod, BURROW), (Puzzle::Oxygen, &program)];
+    // Rows of a few digits after a program would be more of its numbers, so these are long.
+    let (grid, program) = (each_line(GRID, |row| row.repeat(4)), droid(&MAZE));
+    let grid = str::from_utf8(&grid).unwrap();
+    check_refusals("amphipod", &[(format!("{GRID}{BURROW}").as_bytes(), "another puzzle")]);
+    let inputs = [(Puzzle::Chiton, grid), (Puzzle::Amphipod, BURROW), (Puzzle::Oxygen, &program)];
     for (wanted, own) in inputs {
         for (found, other) in inputs.into_iter().filter(|&(found, _)| found != wanted) {
             let (before, after) = (format!("{other}{own}"), format!("{own}{other}"));

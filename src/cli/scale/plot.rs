@@ -94,6 +94,7 @@ fn chart(
         .build_cartesian_2d(cells.log_scale(), values.log_scale())?;
     chart
         .configure_mesh()
+        .x_labels(9)
         .max_light_lines(0)
         .bold_line_style(BLACK.mix(0.12))
         .label_style((FONT, 15))
@@ -113,7 +114,7 @@ fn chart(
     }
     chart
         .configure_series_labels()
-        .position(SeriesLabelPosition::UpperLeft)
+        .position(SeriesLabelPosition::LowerRight)
         .label_font((FONT, 15))
         .background_style(WHITE.mix(0.85))
         .border_style(BLACK.mix(0.2))
