@@ -155,14 +155,12 @@ impl Job<'_> {
         })
     }
 
-    /// Replaces the error with a better one if the input is for another puzzle.
+    /// Adds the right command to the error if the input is for another puzzle.
     fn advise(self, error: anyhow::Error, wanted: Puzzle) -> anyhow::Error {
         match Puzzle::recognise(&self.input.bytes) {
             Ok(found) if found != wanted && parses_as(found, &self.input.bytes) => anyhow!(
-                "{}: this is {}, not {}\n  = help: solve it with `leastway {found}`",
-                self.input.name,
+                "{error:#}\nnote: this is more like {}; try `leastway {found}`",
                 found.description(),
-                wanted.description(),
             ),
             _ => error,
         }
