@@ -34,9 +34,9 @@ pub(super) fn search<Q: Queue>(
     let (start, goal) = (index(start), index(goal));
     risks[start] = 0;
 
-    let (mut queue, mut batch) = (Q::new(start), [0; BATCH]);
+    let (mut queue, mut batch, mut fresh) = (Q::new(start), [0; BATCH], [(0, 0); 4 * BATCH]);
     let (mut answer, mut settled, mut next_report) = (0, 0, CELLS_PER_REPORT);
-    while let Some((distance, count)) = queue.pop(&mut batch)? {
+    while let Some((distance, count)) = queue.pop(&mut batch) {
         let batch = &batch[..count];
         if risks[goal] == 0 && batch.contains(&goal) {
             answer = distance;
@@ -44,10 +44,18 @@ pub(super) fn search<Q: Queue>(
                 break;
             }
         }
+        // Whether a neighbour is new cannot be predicted, so each is written down, and counted only
+        // if it is new. Without a branch, the cache misses of a whole batch overlap.
+        let mut found = 0;
         for &cell in batch {
             for next in [cell - stride, cell - 1, cell + 1, cell + stride] {
-                queue.push(distance, std::mem::take(&mut risks[next]), next);
+                let risk = std::mem::take(&mut risks[next]);
+                fresh[found % fresh.len()] = (next, risk);
+                found += usize::from(risk != 0);
             }
+        }
+        for &(cell, risk) in &fresh[..found] {
+            queue.push(distance + u64::from(risk), cell);
         }
         if let Some(field) = &mut field {
             for &cell in batch {

@@ -4,8 +4,6 @@ use std::cmp::Reverse;
 
 use radix_heap::RadixHeapMap;
 
-use crate::{Stopped, memory};
-
 /// The most cells that a queue hands out at once.
 pub(super) const BATCH: usize = 64;
 
@@ -15,11 +13,10 @@ pub(super) trait Queue {
     fn new(start: usize) -> Self;
 
     /// Moves some of the nearest cells into `batch`. Returns their distance and their number.
-    /// Four pushes may follow for each of them.
-    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Result<Option<(u64, usize)>, Stopped>;
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)>;
 
-    /// Queues `cell` at `risk` beyond `distance`, the last one popped. A risk of 0 queues nothing.
-    fn push(&mut self, distance: u64, risk: u8, cell: usize);
+    /// Queues `cell` at a `distance` 1 to 9 beyond the last one popped.
+    fn push(&mut self, distance: u64, cell: usize);
 }
 
 /// A step costs at most 9, so a ring of 16 buckets holds every pending distance.
@@ -28,45 +25,31 @@ const BUCKETS: usize = 16;
 /// One bucket for each pending distance (Dial's algorithm).
 pub(super) struct Buckets {
     distance: u64,
-    /// Each bucket's storage is kept longer than its content, so that a push needs no branch.
-    slots: [Vec<usize>; BUCKETS],
-    lens: [usize; BUCKETS],
+    ring: [Vec<usize>; BUCKETS],
 }
 
 impl Queue for Buckets {
     fn new(start: usize) -> Self {
-        let slots = std::array::from_fn(|_| vec![start; 8 * BATCH]);
-        Self { distance: 0, slots, lens: std::array::from_fn(|bucket| usize::from(bucket == 0)) }
+        let mut buckets = Self { distance: 0, ring: Default::default() };
+        buckets.push(0, start);
+        buckets
     }
 
     #[inline]
-    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Result<Option<(u64, usize)>, Stopped> {
-        let bucket = |distance: u64| distance as usize % BUCKETS;
-        let Some(distance) =
-            (self.distance..self.distance + 10).find(|&d| self.lens[bucket(d)] > 0)
-        else {
-            return Ok(None);
-        };
-        let (end, count) = (self.lens[bucket(distance)], self.lens[bucket(distance)].min(BATCH));
-        batch[..count].copy_from_slice(&self.slots[bucket(distance)][end - count..end]);
-        (self.distance, self.lens[bucket(distance)]) = (distance, end - count);
-
-        for (slots, &len) in self.slots.iter_mut().zip(&self.lens) {
-            if slots.len() <= len + 4 * BATCH {
-                memory::reserve(slots, slots.len())?;
-                slots.resize(2 * slots.len(), 0);
-            }
-        }
-        Ok(Some((distance, count)))
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)> {
+        let is_pending = |&distance: &u64| !self.ring[distance as usize % BUCKETS].is_empty();
+        let distance = (self.distance..self.distance + 10).find(is_pending)?;
+        let bucket = &mut self.ring[distance as usize % BUCKETS];
+        let count = bucket.len().min(BATCH);
+        batch[..count].copy_from_slice(&bucket[bucket.len() - count..]);
+        bucket.truncate(bucket.len() - count);
+        self.distance = distance;
+        Some((distance, count))
     }
 
-    /// Whether a neighbour is new cannot be predicted, so it is always written, and counted only
-    /// if it is new.
     #[inline]
-    fn push(&mut self, distance: u64, risk: u8, cell: usize) {
-        let bucket = (distance as usize + usize::from(risk)) % BUCKETS;
-        self.slots[bucket][self.lens[bucket]] = cell;
-        self.lens[bucket] += usize::from(risk != 0);
+    fn push(&mut self, distance: u64, cell: usize) {
+        self.ring[distance as usize % BUCKETS].push(cell);
     }
 }
 
@@ -81,17 +64,15 @@ impl Queue for Radix {
     }
 
     #[inline]
-    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Result<Option<(u64, usize)>, Stopped> {
-        Ok(self.0.pop().map(|(Reverse(distance), cell)| {
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)> {
+        self.0.pop().map(|(Reverse(distance), cell)| {
             batch[0] = cell;
             (distance, 1)
-        }))
+        })
     }
 
     #[inline]
-    fn push(&mut self, distance: u64, risk: u8, cell: usize) {
-        if risk != 0 {
-            self.0.push(Reverse(distance + u64::from(risk)), cell);
-        }
+    fn push(&mut self, distance: u64, cell: usize) {
+        self.0.push(Reverse(distance), cell);
     }
 }

@@ -71,7 +71,7 @@ pub(super) struct Sweeper<'a> {
 
 impl Sweeper<'_> {
     /// A budget for `view` that costs well under what Dijkstra's search would. Ordinary grids take
-    /// about 11 passes over each cell.
+    /// about 13 passes over each cell.
     pub(super) fn fair_budget(view: &View<'_>, simd: Simd) -> u64 {
         let passes = (256 / simd.vectors() as u64).clamp(32, 64);
         let extensions = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;

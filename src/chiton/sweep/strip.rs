@@ -22,6 +22,8 @@ pub(super) const HEADROOM: u16 = 8192;
 /// The diagonals between calls of [`Strip::rebase`].
 pub(super) const REBASE_EVERY: usize = 512;
 const REBASE_ABOVE: u16 = 32768;
+/// Starting and ending a pass takes about as long as relaxing this many diagonals.
+const COST_OF_A_PASS: u64 = 6;
 
 const _: () = {
     let (span, growth) = (9 * (MAX_DEPTH + 2 * ROWS), 9 * (REBASE_EVERY + 2 * ROWS));
@@ -192,14 +194,14 @@ impl<'a> Strip<'a> {
                 }
                 self.ahead.join(changed);
                 self.publish(changed);
-                self.work += work as u64;
+                self.work += work as u64 + COST_OF_A_PASS;
             }
             if let Some(dirty) = self.ahead.take() {
                 let (changed, work) =
                     kernel::forward::<L, K>(lanes, &mut self.ring, dirty, self.front);
                 self.behind.join(changed);
                 self.publish(changed);
-                self.work += work as u64;
+                self.work += work as u64 + COST_OF_A_PASS;
             }
         }
         Ok(())
