@@ -151,10 +151,7 @@ fn relax_forward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     before: &mut [L::Vector; K],
 ) -> bool {
-    let mut ups = *before;
-    ups[0] = lanes.to_next_lane(before[K - 1], FAR);
-    ups[1..].copy_from_slice(&before[..K - 1]);
-    relax(lanes, diagonal, before, &ups)
+    relax(lanes, diagonal, lanes.to_next_lane(before[K - 1], FAR), before, 0..K)
 }
 
 #[inline(always)]
@@ -163,29 +160,30 @@ fn relax_backward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     after: &mut [L::Vector; K],
 ) -> bool {
-    let mut downs = *after;
-    downs[..K - 1].copy_from_slice(&after[1..]);
-    downs[K - 1] = lanes.to_previous_lane(after[0]);
-    relax(lanes, diagonal, after, &downs)
+    relax(lanes, diagonal, lanes.to_previous_lane(after[0]), after, (0..K).rev())
 }
 
 /// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.
-/// `same_row` ends up holding this diagonal, ready for the next.
+///
+/// One neighbour is in the same vector of `carried`. The other is in the vector before that in
+/// `order`, or in `other_row` for the first. `carried` ends up holding this diagonal.
 #[inline(always)]
 fn relax<L: Lanes, const K: usize>(
     lanes: L,
     diagonal: &mut Diagonal,
-    same_row: &mut [L::Vector; K],
-    next_row: &[L::Vector; K],
+    mut other_row: L::Vector,
+    carried: &mut [L::Vector; K],
+    order: impl Iterator<Item = usize>,
 ) -> bool {
     let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
     let distance: &mut [L::Vector; K] = cast_mut(&mut diagonal.distance);
     let mut marks = lanes.splat(0);
-    for i in 0..K {
-        let offer = lanes.saturating_add(lanes.min(same_row[i], next_row[i]), risk[i]);
-        same_row[i] = lanes.min(distance[i], offer);
-        marks = lanes.mark_changes(marks, distance[i], same_row[i]);
-        distance[i] = same_row[i];
+    for i in order {
+        let offer = lanes.saturating_add(lanes.min(carried[i], other_row), risk[i]);
+        other_row = carried[i];
+        carried[i] = lanes.min(distance[i], offer);
+        marks = lanes.mark_changes(marks, distance[i], carried[i]);
+        distance[i] = carried[i];
     }
     lanes.any(marks)
 }
