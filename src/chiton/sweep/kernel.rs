@@ -151,7 +151,7 @@ fn relax_forward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     before: &mut [L::Vector; K],
 ) -> bool {
-    relax(lanes, diagonal, lanes.to_next_lane(before[K - 1], FAR), before, 0..K)
+    relax(lanes, diagonal, lanes.to_next_lane(before[K - 1], FAR), before, |turn| K - 1 - turn)
 }
 
 #[inline(always)]
@@ -160,27 +160,29 @@ fn relax_backward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     after: &mut [L::Vector; K],
 ) -> bool {
-    relax(lanes, diagonal, lanes.to_previous_lane(after[0]), after, (0..K).rev())
+    relax(lanes, diagonal, lanes.to_previous_lane(after[0]), after, |turn| turn)
 }
 
 /// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.
 ///
-/// One neighbour is in the same vector of `carried`. The other is in the vector before that in
-/// `order`, or in `other_row` for the first. `carried` ends up holding this diagonal.
+/// One neighbour is in the same vector of `carried`. The other is in the next vector in `order`,
+/// or in `shifted` for the last, which gives the slow shift time to finish. `carried` ends up
+/// holding this diagonal.
 #[inline(always)]
 fn relax<L: Lanes, const K: usize>(
     lanes: L,
     diagonal: &mut Diagonal,
-    mut other_row: L::Vector,
+    shifted: L::Vector,
     carried: &mut [L::Vector; K],
-    order: impl Iterator<Item = usize>,
+    order: impl Fn(usize) -> usize,
 ) -> bool {
     let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
     let distance: &mut [L::Vector; K] = cast_mut(&mut diagonal.distance);
     let mut marks = lanes.splat(0);
-    for i in order {
+    for turn in 0..K {
+        let i = order(turn);
+        let other_row = if turn + 1 < K { carried[order(turn + 1)] } else { shifted };
         let offer = lanes.saturating_add(lanes.min(carried[i], other_row), risk[i]);
-        other_row = carried[i];
         carried[i] = lanes.min(distance[i], offer);
         marks = lanes.mark_changes(marks, distance[i], carried[i]);
         distance[i] = carried[i];
