@@ -258,10 +258,8 @@ impl<'a> Search<'a> {
         let dijkstra_fits = control.admit(held + dijkstra::bytes(view));
 
         if start == (0, 0) && !matches!(self.engine, Engine::Bucket | Engine::Radix) {
-            let mut sweeper = self.sweeper(held, sweep::UNLIMITED)?;
-            if dijkstra_fits.is_ok() {
-                sweeper.budget = Sweeper::fair_budget(view, sweeper.simd);
-            }
+            let budget = dijkstra_fits.map_or(sweep::UNLIMITED, |()| Sweeper::fair_budget(view));
+            let mut sweeper = self.sweeper(held, budget)?;
             match sweeper.search(view, goal, field.as_deref_mut()) {
                 Ok(Some(risk)) => {
                     return Ok(Solution { risk, engine: Engine::Sweep, bounds: None });

@@ -70,12 +70,11 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl Sweeper<'_> {
-    /// A budget for `view` that costs well under what Dijkstra's search would. Ordinary grids take
-    /// about 13 passes over each cell.
-    pub(super) fn fair_budget(view: &View<'_>, simd: Simd) -> u64 {
-        let passes = (256 / simd.vectors() as u64).clamp(32, 64);
-        let extensions = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
-        passes * view.cells() / ROWS as u64 + 8 * extensions
+    /// A budget for `view` that costs less than Dijkstra's search would: 64 passes over each cell,
+    /// where ordinary grids take about 13, and a few more over the lanes that hang off its edges.
+    pub(super) fn fair_budget(view: &View<'_>) -> u64 {
+        let diagonals = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
+        64 * view.cells() / ROWS as u64 + 8 * diagonals
     }
 
     /// Calls `attempt` on a new front with ever deeper rings, from `depth`, until it succeeds.
