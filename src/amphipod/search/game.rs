@@ -17,7 +17,7 @@
 //!    cell further and charge them as if they had gone there at first. An amphipod that starts in
 //!    an end cannot be pushed, so such an end is treated as ordinary stops.
 
-use super::state::{Layout, State, Stops, below, members};
+use super::state::{Change, Layout, State, Stops, below, members};
 use crate::amphipod::{Burrow, Pod};
 
 /// Half the energy spent on detours.
@@ -38,13 +38,20 @@ const WEIGHTS: [u32; Burrow::MAX_ROOMS] = {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Leaver {
     pub(super) kind: u8,
-    /// It walks from the one of these columns to the other whatever happens.
-    span: (i8, i8),
-    weight: u32,
     /// The stops between its two doors.
     pub(super) between: Stops,
     /// Where it may park. None for the blank that tops an open room.
     targets: Stops,
+    /// Where its [`Parking`]s start, one for each stop.
+    parkings: u32,
+}
+
+/// The move of one leaver to one stop.
+#[derive(Clone, Copy)]
+struct Parking<L: Layout> {
+    change: Change<L>,
+    /// At most 31 steps at 10^7. It means nothing for a stop between the two doors.
+    detour: u32,
 }
 
 /// A position one move on.
@@ -69,7 +76,10 @@ pub(super) struct Game<L: Layout> {
     fixed_energy: u64,
     /// By room, and then by how many have yet to leave when this one is on top.
     leavers: [[Leaver; Burrow::MAX_DEPTH + 1]; Burrow::MAX_ROOMS],
-    columns: [u8; Stops::BITS as usize],
+    parkings: Vec<Parking<L>>,
+    columns: [u8; Burrow::MAX_STOPS],
+    /// For each stop, 1 at the left mouth, 2 at the right, and otherwise 0.
+    base_of: [u8; Stops::BITS as usize],
     /// The stops of the left and the right end, or none where that end is no stack.
     pub(super) stacks: [Stops; 2],
 }
@@ -82,7 +92,9 @@ impl<L: Layout> Game<L> {
             start: State::sorted(),
             fixed_energy: 0,
             leavers: [[Leaver::default(); _]; _],
+            parkings: Vec::with_capacity(layout.rooms() * burrow.depth() * layout.stops()),
             columns: [0; _],
+            base_of: [0; _],
             stacks: [0; 2],
         };
         for stop in 0..layout.stops() {
@@ -90,6 +102,8 @@ impl<L: Layout> Game<L> {
                 (0..layout.rooms()).filter(|&room| layout.door(room) <= stop).count();
             let column = stop + doors_passed;
             game.columns[stop] = column as u8;
+            let mouth = game.mouths().iter().position(|&mouth| mouth == stop);
+            game.base_of[stop] = mouth.map_or(0, |side| 1 + side as u8);
             if let Some(pod) = burrow.hallway()[column] {
                 game.start = game.start.with(stop, pod.room());
                 let steps = column.abs_diff(burrow.doors()[pod.room()]);
@@ -117,14 +131,20 @@ impl<L: Layout> Game<L> {
         for (level, pod) in burrow.room(room)[..unsettled].iter().enumerate() {
             let Some(kind) = pod.map(Pod::room) else { continue };
             let (from, home) = (burrow.doors()[room] as i8, burrow.doors()[kind] as i8);
-            // One that returns to its own room must step aside by a cell.
+            // It walks this span whatever happens. One that returns to its own room steps aside.
             let aside = i8::from(kind == room);
             let span = (from.min(home) - aside, from.max(home) + aside);
             let between = below(self.layout.door(room)) ^ below(self.layout.door(kind));
             let targets = !between & !inside_stacks;
             let weight = WEIGHTS[kind];
+            let parkings = self.parkings.len() as u32;
             self.leavers[room][unsettled - level] =
-                Leaver { kind: kind as u8, span, weight, between, targets };
+                Leaver { kind: kind as u8, between, targets, parkings };
+            self.parkings.extend((0..self.layout.stops()).map(|stop| {
+                let column = self.columns[stop] as i8;
+                let beyond = (span.0 - column).max(column - span.1).max(0) as u32;
+                Parking { change: State::parking(room, stop, kind), detour: beyond * weight }
+            }));
             let steps = level + 1 + from.abs_diff(home).max(2) as usize;
             self.fixed_energy += steps as u64 * u64::from(weight);
         }
@@ -145,18 +165,20 @@ impl<L: Layout> Game<L> {
         &self.leavers[room][leaving]
     }
 
-    /// The cost of parking at a stop that is not between the two doors: at most 31 steps at 10^7.
+    /// The cost of parking at a stop that is not between the two doors.
     #[inline(always)]
     pub(super) fn detour(&self, leaver: &Leaver, stop: usize) -> u32 {
-        let column = self.columns[stop] as i8;
-        (leaver.span.0 - column).max(column - leaver.span.1) as u32 * leaver.weight
+        self.parkings[leaver.parkings as usize + stop].detour
     }
 
     /// Sends home all that can go (rule 1), and tells `observe` of each.
     #[inline(always)]
     pub(super) fn settle(&self, mut state: State<L>, mut observe: impl FnMut(Homing)) -> State<L> {
+        if !state.has_open_room(self.layout) {
+            return state;
+        }
         let mut open = state.open(self.layout);
-        while open != 0 {
+        loop {
             let before = state;
             for stop in members(state.occupied()) {
                 let kind = state.kind(stop);
@@ -187,8 +209,8 @@ impl<L: Layout> Game<L> {
     pub(super) fn children(&self, parent: Child<L>, mut visit: impl FnMut(Child<L>)) {
         let (first, end) = self.stretch(parent.state);
         let mut free = below(end) ^ below(first);
-        // Where to start from to park at an ordinary stop, the left mouth and the right mouth.
-        let mut bases = [parent; 3];
+        // Where to start from: as it is, or with the mouth of the left or the right stack freed.
+        let mut bases = [parent; 4];
         let mouths = self.mouths();
         for (side, touches) in
             [first == mouths[0].wrapping_add(1), end == mouths[1]].into_iter().enumerate()
@@ -203,20 +225,19 @@ impl<L: Layout> Game<L> {
         let stride = L::MAX_STOPS.next_power_of_two();
         let together = u64::BITS as usize / stride;
         for group in (0..self.layout.rooms()).step_by(together) {
-            let mut choices = 0;
-            for room in group..self.layout.rooms().min(group + together) {
-                let inside = (first..=end).contains(&self.layout.door(room));
-                let targets = self.leaver(room, parent.state.leaving(room)).targets;
-                choices |=
-                    (u64::from(targets & free) * u64::from(inside)) << (stride * (room - group));
+            let (mut choices, mut firsts) = (0, [0; Burrow::MAX_ROOMS]);
+            for at in 0..together.min(self.layout.rooms() - group) {
+                let inside = (first..=end).contains(&self.layout.door(group + at));
+                let top = self.leaver(group + at, parent.state.leaving(group + at));
+                choices |= (u64::from(top.targets & free) * u64::from(inside)) << (stride * at);
+                firsts[at] = top.parkings as usize;
             }
             for choice in members(choices) {
-                let (room, stop) = (group + choice / stride, choice % stride);
-                let base =
-                    bases[usize::from(stop == mouths[0]) + 2 * usize::from(stop == mouths[1])];
-                let top = self.leaver(room, parent.state.leaving(room));
-                let state = base.state.popped(room).with(stop, top.kind.into());
-                visit(Child { state, spent: base.spent + Cost::from(self.detour(top, stop)) });
+                let stop = choice % stride;
+                let base = bases[usize::from(self.base_of[stop]) % bases.len()];
+                let parking = self.parkings[firsts[choice / stride] + stop];
+                let spent = base.spent + Cost::from(parking.detour);
+                visit(Child { state: base.state.changed(parking.change), spent });
             }
         }
     }

@@ -83,9 +83,7 @@ fn receive<L: Layout, B: Bound<L>, F: Frontier>(
     children: &[Offer<L>],
 ) -> Result<(), Stopped> {
     shard.make_room(children.len(), task)?;
-    for &offer in children {
-        shard.offer(offer, task.bound);
-    }
+    shard.absorb(children, task.bound);
     Ok(())
 }
 

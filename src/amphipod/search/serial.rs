@@ -30,7 +30,7 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
         let leaving: usize =
             (0..task.game.layout.rooms()).map(|room| task.game.start.leaving(room)).sum();
         shard.make_room(if leaving > 8 { 1024 } else { 128 }, &task)?;
-        shard.offer(Offer::start(task.game), task.bound);
+        shard.absorb(&[Offer::start(task.game)], task.bound);
         Ok(Self { task, shard, batch: Batch::new(), expanded: 0 })
     }
 
@@ -38,6 +38,7 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
     #[inline(always)]
     pub(super) fn run(&mut self, limit: u64) -> Result<bool, Stopped> {
         let Self { task, shard, batch, expanded } = self;
+        let mut offers = Vec::with_capacity(MAX_LANES);
         while *expanded < limit {
             let more = batch.fill(task, shard, 1 + *expanded / GROWTH);
             if more == 0 && batch.is_empty() {
@@ -47,13 +48,10 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
             if *expanded % REPORT_EVERY < more {
                 task.control.report(*expanded, None)?;
             }
-            shard.make_room(MAX_LANES, task)?;
-            batch.drain(
-                task,
-                shard.best,
-                #[inline(always)]
-                |offer| shard.offer(offer, task.bound),
-            );
+            offers.clear();
+            batch.drain(task, shard.best, |offer| offers.push(offer));
+            shard.make_room(offers.len(), task)?;
+            shard.absorb(&offers, task.bound);
         }
         Ok(false)
     }

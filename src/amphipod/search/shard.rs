@@ -5,6 +5,7 @@
 use super::bound::{Bound, DEAD};
 use super::frontier::Frontier;
 use super::game::{Child, Cost, Game};
+use super::lanes::MAX_LANES;
 use super::state::{Layout, State};
 use crate::control::{reserve, zeroed};
 use crate::{Control, Stopped};
@@ -14,6 +15,9 @@ pub(super) type NodeId = u32;
 
 /// The parent of the start.
 const NO_PARENT: NodeId = NodeId::MAX;
+
+/// A table of more slots, with its nodes, is too large for a core's own cache.
+const CACHED_SLOTS: usize = 1 << 15;
 
 /// What all the shards of a search share.
 pub(super) struct Task<'a, L: Layout, B> {
@@ -85,7 +89,7 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         }
     }
 
-    /// Makes room to [`offer`](Self::offer) so many more positions.
+    /// Makes room to [`absorb`](Self::absorb) so many more positions.
     #[inline(always)]
     pub(super) fn make_room(
         &mut self,
@@ -126,19 +130,50 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn home(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
+    }
+
     /// The first slot for this hash that is empty or `matches`.
     #[inline(always)]
     fn probe(&self, hash: u64, matches: impl Fn(u64) -> bool) -> usize {
-        let mut at = (((hash >> 32) * self.slots.len() as u64) >> 32) as usize;
+        let mut at = self.home(hash);
         while self.slots[at] != 0 && !matches(self.slots[at]) {
             at = (at + 1) & (self.slots.len() - 1);
         }
         at
     }
 
+    /// Takes in ways to positions, for which it has [made room](Self::make_room).
+    #[inline(always)]
+    pub(super) fn absorb(&mut self, offers: &[Offer<L>], bound: &impl Bound<L>) {
+        for offers in offers.chunks(MAX_LANES) {
+            if self.slots.len() > CACHED_SLOTS {
+                self.prefetch(offers);
+            }
+            for &offer in offers {
+                self.offer(offer, bound);
+            }
+        }
+    }
+
+    /// Reads what these offers will need, in loops so short that the cache misses overlap.
+    #[inline(always)]
+    fn prefetch(&self, offers: &[Offer<L>]) {
+        let mut nodes = [0; MAX_LANES];
+        for (node, offer) in nodes.iter_mut().zip(offers) {
+            let hash = offer.child.state.hash();
+            let slot = self.slots[self.home(hash)];
+            *node = if (slot ^ hash) >> 32 == 0 { slot as u32 } else { 0 }.saturating_sub(1);
+        }
+        let spent = |&node: &u32| self.nodes.get(node as usize).map_or(0, |node| node.spent);
+        std::hint::black_box(nodes[..offers.len()].iter().map(spent).sum::<Cost>());
+    }
+
     /// Queues a position, unless it is dead or a way to it that is no dearer is known.
     #[inline(always)]
-    pub(super) fn offer(&mut self, offer: Offer<L>, bound: &impl Bound<L>) {
+    fn offer(&mut self, offer: Offer<L>, bound: &impl Bound<L>) {
         let Offer { child: Child { state, spent }, least, parent } = offer;
         let hash = state.hash();
         let node_of = |slot: u64| slot as u32 as usize - 1;

@@ -10,7 +10,7 @@
 //! General    24 x 3 bits         24 bits          8 x 4 bits               in a u128
 //! ```
 
-use std::ops::{BitAnd, BitOr, Not, Shl, Shr, Sub};
+use std::ops::{Add, BitAnd, BitOr, Not, Shl, Shr, Sub};
 
 use super::lanes::{Lanes, MAX_LANES};
 use crate::amphipod::Burrow;
@@ -33,6 +33,7 @@ pub(super) trait Word:
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + Add<Output = Self>
     + Sub<Output = Self>
     + Shl<usize, Output = Self>
     + Shr<usize, Output = Self>
@@ -165,6 +166,10 @@ pub(super) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct State<L: Layout>(L::Word);
 
+/// The difference between two states.
+#[derive(Clone, Copy)]
+pub(super) struct Change<L: Layout>(L::Word);
+
 impl<L: Layout> State<L> {
     const OCCUPIED: usize = COUNT_BITS * L::MAX_ROOMS;
     const KINDS: usize = Self::OCCUPIED + L::MAX_STOPS;
@@ -194,6 +199,13 @@ impl<L: Layout> State<L> {
     }
 
     #[inline(always)]
+    pub(super) fn has_open_room(self, layout: L) -> bool {
+        let lowest_bits = 0x1111_1111 >> (COUNT_BITS * (Burrow::MAX_ROOMS - layout.rooms()));
+        let folded = self.0.low() | self.0.low() >> 2;
+        !(folded | folded >> 1) & lowest_bits != 0
+    }
+
+    #[inline(always)]
     pub(super) fn open(self, layout: L) -> Rooms {
         (0..layout.rooms()).map(|room| Rooms::from(self.leaving(room) == 0) << room).sum()
     }
@@ -204,6 +216,15 @@ impl<L: Layout> State<L> {
 
     pub(super) fn kind(self, stop: usize) -> usize {
         (self.0 >> (Self::KINDS + L::KIND_BITS * stop)).low() as usize % L::MAX_ROOMS
+    }
+
+    /// What [`popped`](Self::popped) and then [`with`](Self::with) add to any state.
+    pub(super) fn parking(room: usize, stop: usize, kind: usize) -> Change<L> {
+        Change(Self(Self::cell(stop, kind)).popped(room).0)
+    }
+
+    pub(super) fn changed(self, change: Change<L>) -> Self {
+        Self(self.0 + change.0)
     }
 
     /// Puts an amphipod at an empty stop.

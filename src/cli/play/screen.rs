@@ -122,8 +122,8 @@ fn history(moves: &[Move]) -> String {
 fn options(session: &Session) -> String {
     let moves = session.options();
     let Some(first) = moves.first() else { return String::new() };
-    let costs: Vec<_> = moves.iter().map(|step| format!("{step}={}", step.energy)).collect();
-    format!("Amphipod {} can go: {}", first.pod, costs.join(" "))
+    let costs: Vec<_> = moves.iter().map(|step| format!("{step} ({})", step.energy)).collect();
+    format!("Amphipod {} can go (energy): {}", first.pod, costs.join(" "))
 }
 
 /// Breaks text at spaces. Empty text is one empty line.

@@ -68,11 +68,14 @@ impl Session {
 
     /// Where the move that is being typed or chosen starts.
     pub fn source(&self) -> Option<Spot> {
+        self.picked.or(self.first_typed())
+    }
+
+    fn first_typed(&self) -> Option<Spot> {
         let digits = self.typed.bytes().take_while(u8::is_ascii_digit).count();
-        match self.typed.bytes().next() {
-            None => self.picked,
-            Some(letter @ b'A'..=b'Z') => Some(Spot::Room(usize::from(letter - b'A'))),
-            Some(_) => self.typed[..digits].parse().ok().map(Spot::Hallway),
+        match self.typed.bytes().next()? {
+            letter @ b'A'..=b'Z' => Some(Spot::Room(usize::from(letter - b'A'))),
+            _ => self.typed[..digits].parse().ok().map(Spot::Hallway),
         }
     }
 
@@ -86,6 +89,11 @@ impl Session {
     pub fn press(&mut self, key: Key, solver: Solver<'_>) {
         let (before, columns) = (self.record.text(), self.burrow().hallway_len());
         self.message.clear();
+        if matches!(key, Key::Left | Key::Right | Key::Next) {
+            // A move that was begun by typing goes on with the cursor.
+            self.picked = self.source();
+            self.typed.clear();
+        }
         match key {
             Key::Left => self.cursor = (self.cursor + columns - 1) % columns,
             Key::Right => self.cursor = (self.cursor + 1) % columns,
@@ -109,7 +117,10 @@ impl Session {
     fn command(&mut self, symbol: char, solver: Solver<'_>) {
         let attempt = &mut self.record.current;
         match symbol {
-            'A'..='H' | '0'..='9' | '-' | '>' => self.type_symbol(symbol),
+            'A'..='H' | '0'..='9' | '-' | '>' => {
+                self.typed.push(symbol);
+                self.typed.truncate(MAX_TYPED);
+            }
             'U' => self.message = describe("Undid", attempt.undo(), "There is nothing to undo."),
             'R' => self.message = describe("Redid", attempt.redo(), "There is nothing to redo."),
             'N' if attempt.moves().is_empty() => self.message = "This is the start.".into(),
@@ -124,16 +135,6 @@ impl Session {
             'S' if self.save() => self.message = format!("Saved to {}.", self.record.name()),
             'S' => {}
             _ => self.message = "That key does nothing. The keys are listed below.".into(),
-        }
-    }
-
-    fn type_symbol(&mut self, symbol: char) {
-        // With an amphipod picked, only its destination is left to type.
-        if let Some(from) = self.picked.take() {
-            self.typed = format!("{from}-");
-        }
-        if self.typed.len() < MAX_TYPED {
-            self.typed.push(symbol);
         }
     }
 
@@ -191,11 +192,14 @@ impl Session {
     }
 
     fn play_typed(&mut self) {
-        let source = self.source();
+        let first = self.first_typed();
         let typed = std::mem::take(&mut self.typed);
-        match (MoveList::parse(&typed).as_ref().map(MoveList::moves), source) {
+        match (MoveList::parse(&typed).as_ref().map(MoveList::moves), first) {
             (Ok(&[spots]), _) => self.play(spots),
-            (_, Some(from)) if typed.trim_end_matches('-') == from.to_string() => self.pick(from),
+            (_, Some(spot)) if typed.trim_matches('-') == spot.to_string() => match self.picked {
+                Some(from) => self.play((from, spot)),
+                None => self.pick(spot),
+            },
             _ => {
                 self.message = format!("{typed} is not a move. Type two places, such as C3 or 3B.")
             }
@@ -240,7 +244,7 @@ impl Session {
             Ok(Some(step)) => {
                 self.typed.clear();
                 (self.picked, self.cursor) = (Some(step.spots().0), step.to.column);
-                describe("Hint:", Some(step), "") + " Enter plays it."
+                describe("Hint: try", Some(step), "") + " Enter plays it."
             }
             Ok(None) => "The burrow is sorted.".into(),
             Err(why) => why,

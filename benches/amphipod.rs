@@ -1,0 +1,152 @@
+//! Amphipod: leastway beside a plain Dijkstra and two crates, and its engines on hard burrows.
+
+mod common;
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+use std::hint::black_box;
+
+use common::{contend, group, inputs, is_timing};
+use criterion::{Criterion, criterion_group, criterion_main};
+use leastway::amphipod::{Burrow, Engine, Search};
+use leastway::{Control, Puzzle, generate};
+
+const SAMPLE: &str = include_str!("../inputs/amphipod.txt");
+
+/// Takes the puzzle's text, and gives both answers. `None` is unsolvable.
+type Solver = fn(&str) -> [Option<u64>; 2];
+
+/// Add a line here to race your own solver.
+const CONTENDERS: &[(&str, Solver)] = &[
+    ("leastway", |text| both_parts(text, |burrow| least_energy(burrow, Engine::Serial, 1))),
+    ("plain", |text| both_parts(text, |burrow| plain(Cells::new(burrow)))),
+    ("pathfinding", |text| both_parts(text, |burrow| with_pathfinding(Cells::new(burrow)))),
+    ("advent-of-code", |text| {
+        [1, 2].map(|part| advent_of_code::solve(2021, 23, part, text.trim()).ok()?.parse().ok())
+    }),
+];
+
+/// Rooms, depth, ends and seed of burrows that take the serial engine a good part of a second.
+const HARD: [(usize, usize, usize, u64); 3] = [(4, 8, 6, 1), (5, 5, 4, 1), (6, 4, 3, 1)];
+
+fn both_parts(text: &str, solve: impl Fn(&Burrow) -> Option<u64>) -> [Option<u64>; 2] {
+    let burrow = Burrow::parse(text).unwrap();
+    [solve(&burrow), solve(&burrow.unfolded().expect("the input is a puzzle start"))]
+}
+
+fn least_energy(burrow: &Burrow, engine: Engine, threads: usize) -> Option<u64> {
+    let search = Search::new(burrow).engine(engine).control(Control::new().threads(threads));
+    black_box(search).solve().unwrap().energy
+}
+
+/// The usual state of a plain solver: the hallway, and then each room from the top, filled up to
+/// four deep with those who live there.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Cells([u8; 27]);
+
+impl Cells {
+    const SORTED: Self = Self(*b"...........AAAABBBBCCCCDDDD");
+
+    fn new(burrow: &Burrow) -> Self {
+        let mut cells = Self::SORTED;
+        for (level, line) in burrow.to_string().lines().skip(2).take(burrow.depth()).enumerate() {
+            for room in 0..4 {
+                cells.0[11 + 4 * room + level] = line.as_bytes()[3 + 2 * room];
+            }
+        }
+        cells
+    }
+
+    /// Each move into or out of a room, with its energy.
+    fn moves(&self) -> Vec<(Self, u64)> {
+        let mut moves = Vec::new();
+        for (room, own) in (0..4).zip(b'A'..) {
+            let (door, first) = (2 + 2 * room, 11 + 4 * room);
+            let inside = &self.0[first..first + 4];
+            let vacant = inside.iter().take_while(|&&cell| cell == b'.').count();
+            let is_open = inside[vacant..].iter().all(|&cell| cell == own);
+            for stop in [0, 1, 3, 5, 7, 9, 10] {
+                let clear =
+                    (stop.min(door)..=stop.max(door)).all(|at| at == stop || self.0[at] == b'.');
+                if clear && self.0[stop] == if is_open { own } else { b'.' } {
+                    let (mut next, level) = (*self, vacant - usize::from(is_open));
+                    let pod = if is_open { own } else { inside[level] };
+                    next.0.swap(stop, first + level);
+                    let steps = (stop.abs_diff(door) + level + 1) as u64;
+                    moves.push((next, steps * 10u64.pow((pod - b'A').into())));
+                }
+            }
+        }
+        moves
+    }
+}
+
+fn plain(start: Cells) -> Option<u64> {
+    let (mut seen, mut queue) = (HashSet::new(), BinaryHeap::from([Reverse((0, start))]));
+    while let Some(Reverse((spent, cells))) = queue.pop() {
+        if cells == Cells::SORTED {
+            return Some(spent);
+        }
+        if seen.insert(cells) {
+            queue.extend(
+                cells.moves().into_iter().map(|(next, more)| Reverse((spent + more, next))),
+            );
+        }
+    }
+    None
+}
+
+fn with_pathfinding(start: Cells) -> Option<u64> {
+    let found =
+        pathfinding::prelude::dijkstra(&start, Cells::moves, |&cells| cells == Cells::SORTED);
+    found.map(|(_, energy)| energy)
+}
+
+fn puzzle_size(criterion: &mut Criterion) {
+    let mut group = group(criterion, "amphipod/parse and both parts");
+    let mut inputs = inputs(Puzzle::Amphipod, SAMPLE);
+    inputs.retain(|(_, text)| Burrow::parse(text).is_ok_and(|burrow| burrow.is_puzzle_start()));
+    for (name, text) in inputs {
+        let expected = LazyCell::new(|| both_parts(&text, |burrow| plain(Cells::new(burrow))));
+        for (contender, solve) in CONTENDERS {
+            contend(&mut group, contender, &name, || *expected, || solve(black_box(&text)));
+        }
+    }
+}
+
+/// Starts differ a hundredfold in work, and one start repeated trains the branch predictor.
+fn every_start(criterion: &mut Criterion) {
+    let mut group = group(criterion, "amphipod/parse and both parts");
+    let (mut texts, mut expected) = (Vec::new(), Vec::new());
+    let table = include_str!("../tests/amphipod/starts.tsv");
+    for line in table.lines().skip(1).take(if is_timing() { usize::MAX } else { 10 }) {
+        let row: Vec<_> = line.split('\t').collect();
+        let [top, bottom] = [row[0], row[1]].map(|pods| pods.replace("", "#"));
+        texts.push(format!("#############\n#...........#\n##{top}##\n  {bottom}\n  #########\n"));
+        expected.push([row[2].parse().ok(), row[3].parse().ok()]);
+    }
+    let (name, solve) = CONTENDERS[0];
+    let work = || texts.iter().map(|text| solve(text)).collect::<Vec<_>>();
+    contend(&mut group, name, "all 2520 starts", || expected.clone(), work);
+}
+
+fn hard_burrows(criterion: &mut Criterion) {
+    let mut group = group(criterion, "amphipod/hard, search only");
+    let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+    for (rooms, depth, ends, seed) in HARD {
+        let depth = if is_timing() { depth } else { 2 };
+        let burrow = Burrow::parse(generate::burrow(rooms, depth, ends, seed).unwrap()).unwrap();
+        let name = format!("{rooms} rooms, depth {depth}, ends {ends}");
+        // No plain solver finishes these, so each engine is checked against the other.
+        let serial = || least_energy(&burrow, Engine::Serial, 1);
+        contend(&mut group, "serial", &name, || least_energy(&burrow, Engine::Parallel, 2), serial);
+        for threads in (2..=cores).filter(|&count| count.is_power_of_two() || count == cores) {
+            let work = || least_energy(&burrow, Engine::Parallel, threads);
+            contend(&mut group, &format!("parallel, {threads} threads"), &name, serial, work);
+        }
+    }
+}
+
+criterion_group!(benches, puzzle_size, every_start, hard_burrows);
+criterion_main!(benches);
