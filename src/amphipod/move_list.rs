@@ -257,8 +257,7 @@ fn could_be_listed(text: &str) -> bool {
     let is_short = |word: &str| word.chars().count() <= 2;
     // Such as `C-3`, or `C-x` and `C-` by mistake.
     let is_joined = |word: &str| {
-        let ends = word.split_once(is_arrow).map(|(from, to)| (from, to.trim_matches(is_arrow)));
-        ends.is_some_and(|(from, to)| !from.is_empty() && is_short(from) && is_short(to))
+        word.trim_start_matches(is_arrow).contains(is_arrow) && word.split(is_arrow).all(is_short)
     };
     // Such as `C10`, or `X3` and `C 3` by mistake.
     let is_terse = |word: &str| is_short(word) || take_move(word).is_some();
