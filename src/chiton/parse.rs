@@ -58,12 +58,13 @@ fn clean(bytes: &[u8]) -> Option<Grid> {
 
 fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Grid, ParseError> {
     let text = Text::decode(bytes)?;
-    let mut lines = text.data(WHAT, |line| could_be_row(line, None), warnings)?;
+    let mut lines = text.data(WHAT, could_be_row, warnings)?;
     if !warnings.is_empty() {
         // With the width known, look again for a row among the lines that seemed to be titles.
         let width = digits(lines[0].text);
         warnings.clear();
-        lines = text.data(WHAT, |line| could_be_row(line, Some(width)), warnings)?;
+        lines =
+            text.data(WHAT, |line| could_be_row(line) || matches_width(line, width), warnings)?;
     }
     let mut rows = Rows::default();
     match &lines[..] {
@@ -75,32 +76,44 @@ fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Grid, ParseError>
     Ok(Grid::new(rows.columns, rows.risks))
 }
 
+/// What may stand between digits, as spreadsheets write them.
 fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';')
+    character.is_whitespace() || matches!(character, ',' | ';' | '"')
 }
 
 fn digits(text: &str) -> usize {
     text.bytes().filter(u8::is_ascii_digit).count()
 }
 
-/// Whether a line may be a row, perhaps a damaged one, in a grid whose rows have `width` digits.
-/// A title such as "2021 day 15" has a word in it, and no number that would pass for a row.
-fn could_be_row(line: &str, width: Option<usize>) -> bool {
-    let is_row = |word: &str| {
-        !word.contains('0') && width.is_some_and(|width| width > 2 && digits(word) >= width)
-    };
-    let is_prose = |word: &str| digits(word) == 0 && (word.chars().count() > 1 || word == "#");
-    let words = || line.split(is_separator);
-    if words().any(is_row) {
-        return true;
-    }
-    let (found, length) = (digits(line), line.chars().filter(|&c| !is_separator(c)).count());
-    found > 0 && 2 * found >= length && (found > MOST_DIGITS_IN_A_TITLE || !words().any(is_prose))
+/// Whether a line may be a row, perhaps a damaged one, and not a title such as "2021 day 15".
+fn could_be_row(line: &str) -> bool {
+    let (found, length) = (digits(line), length(line));
+    let is_comment = line.starts_with("//") || line.starts_with("# ");
+    let is_date = line.matches(['-', '/', '.']).count() == 2;
+    let is_title = found <= MOST_DIGITS_IN_A_TITLE && (is_date || has_word(line, 2));
+    found > 0 && 2 * found >= length && !is_comment && !is_title
+}
+
+/// Whether a line has a row of this `width` in it, or is as long as one and is not prose.
+fn matches_width(line: &str, width: usize) -> bool {
+    let is_row = |word: &str| !word.contains('0') && digits(word) == width;
+    let is_as_long = length(line) == width && digits(line) > 0 && !has_word(line, 3);
+    width > 2 && (is_as_long || line.split(is_separator).any(is_row))
+}
+
+fn length(line: &str) -> usize {
+    line.chars().filter(|&c| !is_separator(c)).count()
+}
+
+/// Whether some word of at least `letters` characters has no digit.
+fn has_word(line: &str, letters: usize) -> bool {
+    line.split(is_separator).any(|word| digits(word) == 0 && word.chars().count() >= letters)
 }
 
 /// Whether a lone line holds several rows with white space between them.
 fn is_flattened(line: &str) -> bool {
-    !line.contains([',', ';']) && line.split_whitespace().next().is_some_and(|row| row.len() > 1)
+    !line.contains([',', ';', '"'])
+        && line.split_whitespace().next().is_some_and(|row| row.len() > 1)
 }
 
 /// The rows read so far.
@@ -116,7 +129,7 @@ impl Rows {
         let start = self.risks.len();
         memory::reserve(&mut self.risks, row.len() + PADDING)
             .map_err(|error| ParseError::new(error.to_string()))?;
-        let row = row.trim_end_matches(is_separator);
+        let row = row.trim_end_matches(is_separator).trim_start_matches('"');
         if row.bytes().fold(true, |all, byte| all & matches!(byte, b'1'..=b'9')) {
             self.risks.extend(row.bytes().map(|digit| digit - b'0'));
         } else {
@@ -138,33 +151,36 @@ impl Rows {
     }
 
     fn push_apart(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
-        let is_stray = |c: char| !matches!(c, '1'..='9') && !is_separator(c);
-        if let Some(stray) = row.matches(is_stray).next() {
-            let found = ParseError::quote(stray);
-            return Err(ParseError::at(
-                line,
-                stray,
-                format!("expected a risk from 1 to 9, found {found}"),
-            )
-            .with_hint("a grid holds only the digits 1 to 9; copy the input again"));
+        if let Some(stray) = row.matches(|c| !matches!(c, '1'..='9') && !is_separator(c)).next() {
+            let message =
+                format!("expected a risk from 1 to 9, found {}", ParseError::quote(stray));
+            return Err(ParseError::at(line, stray, message)
+                .with_hint("a grid holds only the digits 1 to 9; copy the input again"));
         }
-        for field in row.split([',', ';']) {
-            if field.trim().is_empty() {
-                return Err(ParseError::at(
-                    line,
-                    field,
-                    "expected a risk from 1 to 9, found an empty cell",
-                )
-                .with_hint("put one digit between each two separators"));
-            }
-            for number in field.split_whitespace() {
-                let &[digit] = number.as_bytes() else {
+        let (mut cell_is_empty, bytes) = (true, row.as_bytes());
+        for (at, &byte) in bytes.iter().enumerate() {
+            match byte {
+                b'1'..=b'9' if bytes.get(at + 1).is_some_and(u8::is_ascii_digit) => {
+                    let number = row[at..].split(is_separator).next().unwrap_or_default();
                     let message =
                         format!("expected one digit, found {}", ParseError::quote(number));
                     return Err(ParseError::at(line, number, message)
                         .with_hint("set all of a row's digits apart, or none of them"));
-                };
-                self.risks.push(digit - b'0');
+                }
+                b'1'..=b'9' => {
+                    self.risks.push(byte - b'0');
+                    cell_is_empty = false;
+                }
+                b',' | b';' if cell_is_empty => {
+                    return Err(ParseError::at(
+                        line,
+                        &row[at..=at],
+                        "expected a risk from 1 to 9, found an empty cell",
+                    )
+                    .with_hint("put one digit between each two separators"));
+                }
+                b',' | b';' => cell_is_empty = true,
+                _ => {}
             }
         }
         Ok(())

@@ -70,7 +70,7 @@ pub fn grid(kind: GridKind, rows: usize, columns: usize, seed: u64) -> Result<St
             b'0' + match kind {
                 GridKind::Puzzle => urn[rng.below(urn.len())],
                 GridKind::Uniform => 1 + rng.below(9) as u8,
-                GridKind::Winding if on_corridor(row, column, columns) => 1,
+                GridKind::Winding if on_corridor(row, column, rows, columns) => 1,
                 GridKind::Winding => 8 + rng.below(2) as u8,
             }
         }));
@@ -79,9 +79,11 @@ pub fn grid(kind: GridKind, rows: usize, columns: usize, seed: u64) -> Result<St
     Ok(String::from_utf8(text).expect("digits are ASCII"))
 }
 
-/// The corridor crosses the grid and back. Its lanes are a quarter of the width apart, which makes
-/// following it cheaper than cutting across to the next lane.
-fn on_corridor(row: usize, column: usize, columns: usize) -> bool {
-    let gap = columns / 4 + 2;
-    row.is_multiple_of(gap) || column == if (row / gap).is_multiple_of(2) { columns - 1 } else { 0 }
+/// The corridor swings right and left on its way down, and then runs along the last row. Its lanes
+/// are a third of their length apart, which makes following it cheaper than cutting across.
+fn on_corridor(row: usize, column: usize, rows: usize, columns: usize) -> bool {
+    let swing = (columns - 1).min(rows / 2);
+    let gap = swing / 3 + 2;
+    let turn = if (row / gap).is_multiple_of(2) { swing } else { 0 };
+    row.is_multiple_of(gap) && column <= swing || column == turn || row == rows - 1
 }

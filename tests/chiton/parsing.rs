@@ -5,9 +5,13 @@ use leastway::chiton::Grid;
 #[test]
 fn digits_may_be_set_apart_or_rows_run_together() {
     let clean = Grid::parse("182\n731\n564\n").unwrap();
-    for text in
-        ["1 8 2\n7 3 1\n5 6 4", "1,8,2\n7, 3, 1\n5,6,4,", "1;8;2\n7\t3\t1\n564", "182 731 564"]
-    {
+    for text in [
+        "1 8 2\n7 3 1\n5 6 4",
+        "1,8,2\n7, 3, 1\n5,6,4,",
+        "1;8;2\n7\t3\t1\n564",
+        "182 731 564",
+        "\"1\",\"8\",\"2\"\n\"7\",\"3\",\"1\"\n\"564\"",
+    ] {
         assert_eq!(Grid::parse(text).as_ref(), Ok(&clean), "{text:?}");
     }
     assert_eq!(Grid::parse("1 8 2"), Grid::parse("182"));
@@ -15,9 +19,16 @@ fn digits_may_be_set_apart_or_rows_run_together() {
 
 #[test]
 fn titles_are_skipped_even_with_numbers_in_them() {
-    for title in
-        ["Day 15", "day 15 2021", "# 2021 15", "// 2021/15", "AoC 2021, day 15:", "2021 day 15"]
-    {
+    for title in [
+        "Day 15",
+        "day 15 2021",
+        "# 2021 15",
+        "// 2021/15",
+        "AoC 2021, day 15:",
+        "2021 day 15",
+        "2021-12-15",
+        "// 2021-12-15 06:00:12 +0100 1639544412",
+    ] {
         let (grid, warnings) = Grid::parse_with_warnings(format!("{title}\n182\n731\n")).unwrap();
         assert_eq!((grid.rows(), warnings.len()), (2, 1), "{title}");
     }
@@ -36,6 +47,8 @@ fn damage_is_located_and_never_skipped() {
         ("x,8,2\n7,3,1", "line 1, column 1"),
         ("1 8 2\n7 31 1", "line 2, column 3"),
         ("182 73 564", "line 1, column 7"),
+        ("1163\n1381\nlOl6", "line 3, column 1"),
+        ("ll 6 3 1\n1 3 8 1 1\n2 1 3 6 1", "line 1, column 1"),
         ("3,11,99", "line 1, column 3"),
         ("1823 # top\n7311\n5641", "line 1, column 6"),
         ("182\n731\n564 is the last row", "line 3, column 5"),
