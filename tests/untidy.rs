@@ -73,6 +73,8 @@ fn untidy_grids() {
         ("commas", apart(",")),
         ("semicolons", apart(";")),
         ("tabs", apart("\t")),
+        ("quoted", each_line(str::from_utf8(&apart("\",\"")).unwrap(), |row| format!("\"{row}\""))),
+        ("date", format!("2021-12-15\n{GRID}").into()),
         ("flattened", GRID.replace('\n', " ").into()),
         ("banner", format!("########\n# Cave #\n########\n{GRID}").into()),
     ]);
