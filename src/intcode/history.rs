@@ -1,15 +1,25 @@
 //! Snapshots of memory whose cost follows what a program writes, not how large it is.
 //!
 //! The first few cells that a program writes are usually its variables. Every snapshot copies
-//! those, so writing them needs no bookkeeping. Changes to any other cell go into a journal. Each
+//! the blocks round those, so writing them needs no bookkeeping. Changes to any other cell go into a journal. Each
 //! change names the one before it, so the journal is a tree, and a snapshot is one of its nodes.
 //! To reach another node, undo up to the common ancestor and redo down from there.
 
+use super::memory::Mark;
 use crate::Stopped;
 use crate::control::reserve;
 
-/// The most cells that every snapshot copies. A puzzle's droid writes 14.
-const MAX_VARIABLES: usize = 32;
+/// The cells in a block of variables.
+pub(super) const BLOCK: usize = 8;
+/// The most blocks that every snapshot copies. A puzzle's droid writes three.
+const MAX_BLOCKS: usize = 8;
+
+/// A snapshot is a row of these. The first has the registers and the head, and the others are
+/// the variables.
+pub(crate) type Block = [i64; BLOCK];
+
+/// The address of the next instruction, and the base.
+pub(super) type Registers = (u64, i64);
 
 #[derive(Clone, Copy, Debug)]
 struct Change {
@@ -22,8 +32,8 @@ struct Change {
 
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    /// The address of each variable, and its value before it was first written.
-    variables: Vec<(usize, i64)>,
+    /// The index of each block of variables, and its values before it was first written.
+    variables: Vec<(usize, Block)>,
     journal: Vec<Change>,
     /// The changes before this index know their new value.
     committed: usize,
@@ -35,7 +45,7 @@ pub(super) struct History {
 
 impl History {
     pub(super) fn new() -> Self {
-        let variables = Vec::with_capacity(MAX_VARIABLES);
+        let variables = Vec::with_capacity(MAX_BLOCKS);
         Self { variables, journal: Vec::new(), committed: 0, head: 0, descent: Vec::new() }
     }
 
@@ -43,13 +53,19 @@ impl History {
         (self.journal.capacity() * size_of::<Change>()) as u64
     }
 
-    /// Makes a variable of a dense cell that has never been written, if there is room.
-    pub(super) fn adopt(&mut self, address: usize, value: i64) -> bool {
-        let has_room = self.variables.len() < MAX_VARIABLES;
-        if has_room {
-            self.variables.push((address, value));
+    /// Makes a variable of a dense cell if it can, and says whether the cell now is one.
+    pub(super) fn adopt(&mut self, address: usize, cells: &[i64], marks: &[Mark]) -> bool {
+        let block = address / BLOCK;
+        if self.variables.iter().any(|&(adopted, _)| adopted == block) {
+            return true;
         }
-        has_room
+        let is_unwritten =
+            || marks.as_chunks::<BLOCK>().0[block].iter().all(|&mark| mark >= Mark::Clean);
+        let adopts = self.variables.len() < MAX_BLOCKS && is_unwritten();
+        if adopts {
+            self.variables.push((block, cells.as_chunks().0[block]));
+        }
+        adopts
     }
 
     /// Notes the first write to some other cell since the last commit.
@@ -73,32 +89,49 @@ impl History {
         self.committed = self.journal.len();
     }
 
-    /// Appends the head and then the variables. Every change must have been committed.
+    /// Appends a snapshot. Every change must have been committed.
     #[inline(always)]
-    pub(super) fn save(&self, cells: &[i64], saved: &mut Vec<i64>) -> Result<(), Stopped> {
-        reserve(saved, 1 + MAX_VARIABLES)?;
-        saved.push(self.head as i64);
-        saved.extend(self.variables.iter().map(|&(address, _)| cells[address]));
+    pub(super) fn save(
+        &self,
+        (address, base): Registers,
+        cells: &[i64],
+        saved: &mut Vec<Block>,
+    ) -> Result<(), Stopped> {
+        reserve(saved, 1 + self.variables.len())?;
+        saved.push([address as i64, self.head as i64, base, 0, 0, 0, 0, 0]);
+        let (blocks, _) = cells.as_chunks();
+        saved.extend(self.variables.iter().map(|&(block, _)| blocks[block]));
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn registers(saved: &[Block]) -> Registers {
+        (saved[0][0] as u64, saved[0][2])
+    }
+
+    #[inline(always)]
+    fn node(saved: &[Block]) -> usize {
+        saved[0][1] as usize
     }
 
     /// Restores the variables, and says whether that is all there is to restore.
     #[inline(always)]
-    pub(super) fn restore(&self, cells: &mut [i64], saved: &[i64]) -> bool {
-        let values = &saved[1..];
-        let (known, adopted_since) = self.variables.split_at(values.len());
-        known.iter().zip(values).for_each(|(&(address, _), &value)| cells[address] = value);
-        adopted_since.iter().for_each(|&(address, original)| cells[address] = original);
-        saved[0] as usize == self.head
+    pub(super) fn restore(&self, cells: &mut [i64], saved: &[Block]) -> bool {
+        let (values, blocks) = (&saved[1..], cells.as_chunks_mut().0);
+        for (index, (block, original)) in self.variables.iter().enumerate() {
+            // A block that was adopted after the snapshot had not been written by then.
+            blocks[*block] = *values.get(index).unwrap_or(original);
+        }
+        Self::node(saved) == self.head
     }
 
     /// Sets every other cell as it was in a snapshot, and counts the changes on the way there.
     pub(super) fn replay(
         &mut self,
-        saved: &[i64],
+        saved: &[Block],
         mut set: impl FnMut(u64, i64),
     ) -> Result<usize, Stopped> {
-        let (mut here, mut there, mut count) = (self.head, saved[0] as usize, 0);
+        let (mut here, mut there, mut count) = (self.head, Self::node(saved), 0);
         // A parent is older than its child, so the younger node cannot be the common ancestor.
         while here != there {
             if here > there {
@@ -115,7 +148,7 @@ impl History {
         for change in self.descent.drain(..).rev().map(|index| self.journal[index]) {
             set(change.address, change.new);
         }
-        self.head = saved[0] as usize;
+        self.head = Self::node(saved);
         Ok(count)
     }
 }

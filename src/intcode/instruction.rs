@@ -2,16 +2,17 @@
 
 use super::FaultKind;
 
+/// In order of the number of parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Opcode {
     Add,
     Multiply,
-    Input,
-    Output,
-    JumpIfTrue,
-    JumpIfFalse,
     LessThan,
     Equals,
+    JumpIfTrue,
+    JumpIfFalse,
+    Input,
+    Output,
     AdjustBase,
     Halt,
 }
@@ -31,18 +32,18 @@ pub(super) struct Instruction {
 }
 
 impl Opcode {
-    #[inline(always)]
-    fn of(word: i64) -> Option<Self> {
+    const fn of(number: usize) -> Option<Self> {
         use Opcode::*;
         const BY_NUMBER: [Opcode; 9] =
             [Add, Multiply, Input, Output, JumpIfTrue, JumpIfFalse, LessThan, Equals, AdjustBase];
-        match u64::try_from(word).ok()? % 100 {
-            number @ 1..=9 => Some(BY_NUMBER[number as usize - 1]),
+        match number {
+            1..=9 => Some(BY_NUMBER[number - 1]),
             99 => Some(Halt),
             _ => None,
         }
     }
 
+    #[inline(always)]
     pub(super) const fn parameters(self) -> usize {
         match self {
             Self::Add | Self::Multiply | Self::LessThan | Self::Equals => 3,
@@ -56,30 +57,27 @@ impl Opcode {
     pub(super) const fn writes(self) -> bool {
         self.parameters() == 3 || matches!(self, Self::Input)
     }
-
-    /// The valid values of `word / 100`, as a set of bits indexed like [`MODES`].
-    const fn valid_modes(self) -> u32 {
-        match (self.parameters(), self.writes()) {
-            (0, _) => 0b1,
-            (1, true) => 0b101,
-            (1, false) => 0b111,
-            (2, _) => 0o777,
-            _ => 0o777_000_777,
-        }
-    }
 }
 
-/// For each value of `word / 100`, its digits read in base 3 and the modes that they name.
-/// A value with a digit above 2 has the number 31, which is valid for no opcode.
-static MODES: [(u8, [Mode; 3]); 223] = {
-    const BY_DIGIT: [Mode; 3] = [Mode::Position, Mode::Immediate, Mode::Relative];
-    let mut table = [(31, [Mode::Position; 3]); 223];
-    let mut number = 0;
-    while number < 27 {
-        let (first, second, third) = (number % 3, number / 3 % 3, number / 9);
-        table[first + 10 * second + 100 * third] =
-            (number as u8, [BY_DIGIT[first], BY_DIGIT[second], BY_DIGIT[third]]);
-        number += 1;
+/// The slots of a hash table of the 99 valid words. No two have the same remainder.
+const SLOTS: usize = 1024;
+
+/// Each valid word, in the slot of its remainder. Other slots hold 99, whose slot is another.
+static VALID: [(u16, Instruction); SLOTS] = {
+    const MODES: [Mode; 3] = [Mode::Position, Mode::Immediate, Mode::Relative];
+    let mut table = [(99, Instruction { opcode: Opcode::Halt, modes: [Mode::Position; 3] }); SLOTS];
+    let mut index = 0;
+    while index < 27 * 9 {
+        let (number, digits) = (index % 9 + 1, [index / 9 % 3, index / 27 % 3, index / 81]);
+        let opcode = Opcode::of(number).unwrap();
+        let word = number + 100 * digits[0] + 1000 * digits[1] + 10_000 * digits[2];
+        let fits = word < 100 * 10usize.pow(opcode.parameters() as u32);
+        if fits && !(opcode.writes() && digits[opcode.parameters() - 1] == 1) {
+            assert!(table[word % SLOTS].0 == 99 && word % SLOTS != 99 % SLOTS);
+            let modes = [MODES[digits[0]], MODES[digits[1]], MODES[digits[2]]];
+            table[word % SLOTS] = (word as u16, Instruction { opcode, modes });
+        }
+        index += 1;
     }
     table
 };
@@ -87,12 +85,17 @@ static MODES: [(u8, [Mode; 3]); 223] = {
 impl Instruction {
     #[inline(always)]
     pub(super) fn decode(word: i64) -> Result<Self, FaultKind> {
-        let opcode = Opcode::of(word).ok_or(FaultKind::BadOpcode(word))?;
-        match usize::try_from(word as u64 / 100).ok().and_then(|digits| MODES.get(digits)) {
-            Some(&(number, modes)) if opcode.valid_modes() >> number & 1 == 1 => {
-                Ok(Self { opcode, modes })
-            }
-            _ => Err(FaultKind::BadMode(word)),
+        match VALID[word as usize % SLOTS] {
+            (valid, instruction) if i64::from(valid) == word => Ok(instruction),
+            _ => Err(Self::fault(word)),
+        }
+    }
+
+    #[cold]
+    fn fault(word: i64) -> FaultKind {
+        match usize::try_from(word % 100).ok().and_then(Opcode::of) {
+            Some(_) => FaultKind::BadMode(word),
+            None => FaultKind::BadOpcode(word),
         }
     }
 

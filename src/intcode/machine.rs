@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use super::history::{Block, History};
 use super::memory::Memory;
 use super::stepper::State;
 use super::trace::Core;
 use super::{Fault, Program};
 use crate::Stopped;
-use crate::control::reserve;
 
 /// Why [`Machine::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,7 +131,7 @@ impl Machine {
     /// [`Event::OutOfSteps`] until it is given more. `u64::MAX` is no limit.
     #[inline]
     pub fn set_budget(&mut self, steps: u64) {
-        self.core.state.step_limit = self.core.state.steps.saturating_add(steps);
+        self.core.set_budget(steps);
     }
 
     /// Queues a value for the program to read.
@@ -179,7 +179,7 @@ impl Machine {
 
     /// The number of instructions run so far. Halting is not counted.
     pub fn steps(&self) -> u64 {
-        self.core.state.steps
+        self.core.steps()
     }
 
     /// The address of the first instruction whose result wrapped, under [`Overflow::Wrap`].
@@ -188,7 +188,7 @@ impl Machine {
     }
 }
 
-/// Snapshots, for the explorers. One is the address, the base, and then what memory saves.
+/// Snapshots, for the explorers.
 impl Machine {
     /// A machine that can be saved and restored.
     pub(crate) fn with_history(program: &Program, memory_limit: u64) -> Result<Self, Stopped> {
@@ -197,17 +197,17 @@ impl Machine {
 
     /// Appends a snapshot. It leaves out the step count and the queued inputs.
     #[inline(always)]
-    pub(crate) fn save(&mut self, saved: &mut Vec<i64>) -> Result<(), Stopped> {
-        reserve(saved, 2)?;
-        saved.extend([self.core.state.address as i64, self.core.state.base]);
-        self.core.state.memory.save(saved)
+    pub(crate) fn save(&mut self, saved: &mut Vec<Block>) -> Result<(), Stopped> {
+        let state = &mut self.core.state;
+        state.memory.save((state.address, state.base), saved)
     }
 
     /// Returns to one snapshot, and gives the number of journalled writes that it had to replay.
     #[inline(always)]
-    pub(crate) fn restore(&mut self, saved: &[i64]) -> Result<usize, Stopped> {
-        (self.core.state.address, self.core.state.base) = (saved[0] as u64, saved[1]);
-        self.core.state.memory.restore(&saved[2..])
+    pub(crate) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
+        let (address, base) = History::registers(saved);
+        self.core.move_to(address, base);
+        self.core.state.memory.restore(saved)
     }
 
     #[inline(always)]

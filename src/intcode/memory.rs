@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::history::History;
+use super::history::{BLOCK, Block, History, Registers};
 use crate::Stopped;
 use crate::control::{Control, reserve, zeroed};
 
@@ -48,9 +48,11 @@ struct FarCell {
 
 #[derive(Clone, Debug)]
 pub(super) struct Memory {
-    /// [`SCRATCH`] cells, then one for each mark. It never shrinks.
+    /// [`SCRATCH`] cells, then one for each mark, in whole [`BLOCK`]s. It never shrinks.
     cells: Vec<i64>,
     marks: Vec<Mark>,
+    /// Every dense cell from this address up is [`Mark::Open`].
+    open_from: usize,
     far: HashMap<u64, FarCell>,
     /// The addresses that are marked [`Mark::Baked`].
     baked: Vec<usize>,
@@ -66,13 +68,14 @@ impl Memory {
         let mut memory = Self {
             cells: Vec::new(),
             marks: Vec::new(),
+            open_from: if history { usize::MAX } else { words.len() },
             far: HashMap::new(),
             baked: Vec::new(),
             stale: false,
             history: history.then(|| Box::new(History::new())),
             limit,
         };
-        let len = words.len() + SLACK;
+        let len = (words.len() + SLACK).next_multiple_of(BLOCK);
         memory.admit(len as u64 * DENSE_BYTES)?;
         reserve(&mut memory.cells, SCRATCH + len)?;
         memory.cells.resize(SCRATCH, 0);
@@ -87,6 +90,11 @@ impl Memory {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.marks.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn open_from(&self) -> usize {
+        self.open_from
     }
 
     /// The mark of a cell, or `None` if it is not dense.
@@ -110,6 +118,19 @@ impl Memory {
     pub(super) fn read(&self, address: u64) -> i64 {
         let dense = usize::try_from(address).ok().and_then(|at| self.cells[SCRATCH..].get(at));
         dense.map_or_else(|| self.read_far(address), |&value| value)
+    }
+
+    /// The cells of the longest instruction.
+    #[inline(always)]
+    pub(super) fn read_four(&self, address: u64) -> [i64; 4] {
+        let rest = usize::try_from(address).ok().and_then(|at| self.cells[SCRATCH..].get(at..));
+        let dense = rest.and_then(|rest| rest.first_chunk().copied());
+        dense.unwrap_or_else(|| self.read_four_far(address))
+    }
+
+    #[cold]
+    fn read_four_far(&self, address: u64) -> [i64; 4] {
+        [0, 1, 2, 3].map(|offset| self.read(address + offset))
     }
 
     #[cold]
@@ -137,9 +158,8 @@ impl Memory {
             Mark::Watched | Mark::Clean => {}
         }
         let old = self.cells[SCRATCH + address];
-        let is_first = self.marks[address] == Mark::Clean;
-        let is_tracked = |history: &mut Box<History>| is_first && history.adopt(address, old);
-        if self.history.as_mut().is_none_or(is_tracked) {
+        let (cells, marks) = (&self.cells[SCRATCH..], &self.marks);
+        if self.history.as_mut().is_none_or(|history| history.adopt(address, cells, marks)) {
             self.marks[address] = Mark::Open;
         } else {
             self.note_change(address as u64, old)?;
@@ -246,24 +266,28 @@ impl Memory {
 
     /// Appends what [`Self::restore`] needs to come back to this moment.
     #[inline(always)]
-    pub(super) fn save(&mut self, saved: &mut Vec<i64>) -> Result<(), Stopped> {
+    pub(super) fn save(
+        &mut self,
+        registers: Registers,
+        saved: &mut Vec<Block>,
+    ) -> Result<(), Stopped> {
         if self.history.as_ref().is_some_and(|history| history.has_notes()) {
             self.commit();
         }
         let history = self.history.as_ref().expect("only a memory with a history is saved");
-        history.save(&self.cells[SCRATCH..], saved)
+        history.save(registers, &self.cells[SCRATCH..], saved)
     }
 
     /// Goes back, or across, to a saved moment, and gives the number of changes that it replayed.
     /// Only cells that have been written change, so traces stay valid.
     #[inline(always)]
-    pub(super) fn restore(&mut self, saved: &[i64]) -> Result<usize, Stopped> {
+    pub(super) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
         let history = self.history.as_ref().expect("only a memory with a history is restored");
         if history.restore(&mut self.cells[SCRATCH..], saved) { Ok(0) } else { self.replay(saved) }
     }
 
     #[inline(never)]
-    fn replay(&mut self, saved: &[i64]) -> Result<usize, Stopped> {
+    fn replay(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
         self.commit();
         let Self { cells, far, history: Some(history), .. } = self else { return Ok(0) };
         history.replay(saved, |address, value| match far.get_mut(&address) {

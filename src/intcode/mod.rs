@@ -37,5 +37,6 @@ mod stepper;
 mod trace;
 
 pub use fault::{Fault, FaultKind};
+pub(crate) use history::Block;
 pub use machine::{Engine, Event, Machine, Overflow};
 pub use program::Program;

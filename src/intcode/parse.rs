@@ -11,6 +11,8 @@ use crate::text::{Line, Text};
 use crate::{ParseError, Puzzle, Warning};
 
 const BLOCK: usize = 64;
+/// The most digits in a number that takes the fast path.
+const REACH: usize = 8;
 /// Text that a terminal or a mail program has wrapped is at least this wide.
 const NARROWEST_WRAP: usize = 60;
 
@@ -25,27 +27,59 @@ const fn every_byte(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])
 }
 
+#[inline(never)]
 fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
     let mut words = Vec::new();
     // A guess that suits puzzle inputs. Denser text makes the vector grow.
-    reserve(&mut words, bytes.len().min(1 << 20) / 3 + BLOCK).ok()?;
-    let (blocks, _) = bytes.as_chunks::<BLOCK>();
+    reserve(&mut words, bytes.len().min(1 << 20) / 3 + 2 * BLOCK).ok()?;
+    // The fast path reads the eight bytes before each comma, so it cannot take the first few.
+    let head = bytes.iter().skip(REACH).position(|&byte| byte == b',');
     let mut start = 0;
-    for (index, block) in blocks.iter().enumerate() {
-        reserve(&mut words, BLOCK).ok()?;
-        let mut commas = commas(block);
-        while commas != 0 {
-            let end = index * BLOCK + commas.trailing_zeros() as usize;
-            words.push(short_number(bytes, start, end).or_else(|| number(&bytes[start..end]))?);
-            start = end + 1;
-            commas &= commas - 1;
+    if let Some(head) = head.map(|position| REACH + position) {
+        push_each(&bytes[..head], &mut words)?;
+        start = head + 1;
+        for offset in (start..).step_by(BLOCK) {
+            let Some(window) = bytes[offset - REACH..].first_chunk() else { break };
+            start = push_block(bytes, window, offset, start, &mut words)?;
         }
     }
-    reserve(&mut words, BLOCK).ok()?;
-    for text in bytes[start..].split(|&byte| byte == b',') {
-        words.push(number(text)?);
-    }
+    push_each(&bytes[start..], &mut words)?;
     Some(words)
+}
+
+fn push_each(text: &[u8], words: &mut Vec<i64>) -> Option<()> {
+    text.split(|&byte| byte == b',').try_for_each(|text| {
+        reserve(words, 1).ok()?;
+        number(text).map(|number| words.push(number))
+    })
+}
+
+/// Pushes each number that ends in the block at `offset`, which is the end of `window`. The first
+/// starts at `start`, and the result is where the next one does.
+#[inline(always)]
+fn push_block(
+    bytes: &[u8],
+    window: &[u8; REACH + BLOCK],
+    offset: usize,
+    mut start: usize,
+    words: &mut Vec<i64>,
+) -> Option<usize> {
+    let mut commas = commas(window.last_chunk()?);
+    let mut is_clean = true;
+    reserve(words, BLOCK).ok()?;
+    words.extend((0..commas.count_ones()).map(|_| {
+        let comma = commas.trailing_zeros() as usize % BLOCK;
+        let (first, end) = (start, offset + comma);
+        (start, commas) = (end + 1, commas & (commas - 1));
+        let before = u64::from_le_bytes(*window[comma..].first_chunk().unwrap_or(&[0; REACH]));
+        short_number(before, end - first).or_else(|| number(&bytes[first..end])).unwrap_or_else(
+            || {
+                is_clean = false;
+                0
+            },
+        )
+    }));
+    is_clean.then_some(start)
 }
 
 /// One bit for each comma of the block.
@@ -56,13 +90,12 @@ fn commas(block: &[u8; BLOCK]) -> u64 {
     flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xff << 56)
 }
 
-/// The value of `bytes[start..end]`, if that is one to eight digits and eight bytes can be read.
+/// The value of the last `len` of eight bytes of text, if they are digits and there are any.
 #[inline(always)]
-fn short_number(bytes: &[u8], start: usize, end: usize) -> Option<i64> {
-    let spare = 8usize.checked_sub(end - start).filter(|&spare| spare < 8)?;
-    let text = u64::from_le_bytes(*bytes.get(start..)?.first_chunk()?);
-    // The shift drops what follows the number, and brings in leading zeros.
-    let digits = (text ^ every_byte(b'0')) << (8 * spare);
+fn short_number(text: u64, len: usize) -> Option<i64> {
+    const LAST_BYTES: [u64; REACH] =
+        [!0 << 56, !0 << 48, !0 << 40, !0 << 32, !0 << 24, !0 << 16, !0 << 8, !0];
+    let digits = (text ^ every_byte(b'0')) & LAST_BYTES.get(len.wrapping_sub(1))?;
     if (digits.wrapping_add(every_byte(0x80 - 10)) | digits) & every_byte(0x80) != 0 {
         return None;
     }
@@ -72,6 +105,7 @@ fn short_number(bytes: &[u8], start: usize, end: usize) -> Option<i64> {
 }
 
 #[cold]
+#[inline(never)]
 fn number(text: &[u8]) -> Option<i64> {
     let (sign, digits) = text.strip_prefix(b"-").map_or((1, text), |digits| (-1, digits));
     let append = |value: i64, &byte: &u8| {

@@ -50,6 +50,9 @@ impl Inputs {
     }
 }
 
+/// A parameter's mode, and its word.
+type Parameter = (Mode, i64);
+
 /// How a step ended.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stepped {
@@ -83,13 +86,23 @@ impl State {
     }
 
     /// Steps up to and including the next jump that is taken, or to a pause.
-    #[inline(never)]
     pub(super) fn step_to_jump(&mut self) -> Result<Option<Event>, Fault> {
+        self.step_until(false)
+    }
+
+    /// Steps up to and including the next jump backwards, which every loop has, or to a pause.
+    pub(super) fn step_to_loop(&mut self) -> Result<Option<Event>, Fault> {
+        self.step_until(true)
+    }
+
+    #[inline(never)]
+    fn step_until(&mut self, only_backwards: bool) -> Result<Option<Event>, Fault> {
         loop {
+            let from = self.address;
             match self.step()? {
                 Stepped::Onward => {}
-                Stepped::Jumped => return Ok(None),
-                Stepped::Paused(event) => return Ok(Some(event)),
+                Stepped::Jumped if only_backwards && self.address > from => {}
+                stepped => return Ok(stepped.event()),
             }
         }
     }
@@ -108,44 +121,35 @@ impl State {
 
     #[inline(always)]
     fn execute(&mut self) -> Result<Stepped, FaultKind> {
-        let instruction = Instruction::decode(self.memory.read(self.address))?;
-        let Instruction { opcode, modes } = instruction;
+        let words = self.memory.read_four(self.address);
+        let instruction = Instruction::decode(words[0])?;
+        let opcode = instruction.opcode;
         if self.steps >= self.step_limit && !self.would_pause(opcode) {
             return Ok(Stepped::Paused(Event::OutOfSteps));
         }
-        let onward = (Stepped::Onward, self.address + instruction.size() as u64);
-        let (stepped, next) = match opcode {
-            Opcode::Add => self.compute(modes, i64::overflowing_add).and(Ok(onward))?,
-            Opcode::Multiply => self.compute(modes, i64::overflowing_mul).and(Ok(onward))?,
-            Opcode::LessThan => {
-                self.compute(modes, |a, b| ((a < b).into(), false)).and(Ok(onward))?
+        let parameter = |index: usize| (instruction.modes[index], words[1 + index]);
+        // Tests in turn are predicted far better than one jump through a table.
+        let stepped = if opcode.parameters() == 3 {
+            self.compute(opcode, [0, 1, 2].map(parameter))?;
+            self.address += 4;
+            Stepped::Onward
+        } else if opcode.parameters() == 2 {
+            let jumps = (self.fetch(parameter(0))? != 0) == (opcode == Opcode::JumpIfTrue);
+            if jumps {
+                self.address = as_address(self.fetch(parameter(1))?)?;
+                Stepped::Jumped
+            } else {
+                self.address += 3;
+                Stepped::Onward
             }
-            Opcode::Equals => {
-                self.compute(modes, |a, b| ((a == b).into(), false)).and(Ok(onward))?
-            }
-            Opcode::Input => {
-                let Some(value) = self.inputs.peek() else {
-                    return Ok(Stepped::Paused(Event::NeedsInput));
-                };
-                self.memory.write(self.locate(modes, 0)?, value)?;
-                self.inputs.pop();
-                onward
-            }
-            Opcode::Output => (Stepped::Paused(Event::Output(self.fetch(modes, 0)?)), onward.1),
-            Opcode::JumpIfTrue | Opcode::JumpIfFalse => {
-                if (self.fetch(modes, 0)? != 0) == (opcode == Opcode::JumpIfTrue) {
-                    (Stepped::Jumped, as_address(self.fetch(modes, 1)?)?)
-                } else {
-                    onward
-                }
-            }
-            Opcode::AdjustBase => {
-                self.base = self.relative(self.fetch(modes, 0)?)?;
-                onward
-            }
-            Opcode::Halt => return Ok(Stepped::Paused(Event::Halted)),
+        } else if self.would_pause(opcode) {
+            let event = if opcode == Opcode::Halt { Event::Halted } else { Event::NeedsInput };
+            return Ok(Stepped::Paused(event));
+        } else {
+            let stepped = self.transfer(opcode, parameter(0))?;
+            self.address += 2;
+            stepped
         };
-        self.address = next;
         self.steps += 1;
         Ok(stepped)
     }
@@ -155,15 +159,15 @@ impl State {
         opcode == Opcode::Halt || opcode == Opcode::Input && self.inputs.peek().is_none()
     }
 
-    /// Runs an instruction of three parameters. `operation` also says whether it wrapped.
+    /// Runs an instruction of three parameters.
     #[inline(always)]
-    fn compute(
-        &mut self,
-        modes: [Mode; 3],
-        operation: impl Fn(i64, i64) -> (i64, bool),
-    ) -> Result<(), FaultKind> {
-        let (value, wrapped) = operation(self.fetch(modes, 0)?, self.fetch(modes, 1)?);
-        let destination = self.locate(modes, 2)?;
+    fn compute(&mut self, opcode: Opcode, [a, b, d]: [Parameter; 3]) -> Result<(), FaultKind> {
+        let (a, b, destination) = (self.fetch(a)?, self.fetch(b)?, self.locate(d)?);
+        let (value, wrapped) = match opcode {
+            Opcode::Add => a.overflowing_add(b),
+            Opcode::Multiply => a.overflowing_mul(b),
+            _ => (if opcode == Opcode::LessThan { a < b } else { a == b }.into(), false),
+        };
         if wrapped && self.overflow == Overflow::Error {
             return Err(FaultKind::Overflow);
         }
@@ -174,20 +178,33 @@ impl State {
         Ok(())
     }
 
+    /// Runs an instruction of one parameter.
     #[inline(always)]
-    pub(super) fn fetch(&self, modes: [Mode; 3], index: usize) -> Result<i64, FaultKind> {
-        Ok(self.memory.read(self.locate(modes, index)?))
+    fn transfer(&mut self, opcode: Opcode, parameter: Parameter) -> Result<Stepped, FaultKind> {
+        match (opcode, self.inputs.peek()) {
+            (Opcode::Input, Some(value)) => {
+                self.memory.write(self.locate(parameter)?, value)?;
+                self.inputs.pop();
+            }
+            (Opcode::AdjustBase, _) => self.base = self.relative(self.fetch(parameter)?)?,
+            _ => return Ok(Stepped::Paused(Event::Output(self.fetch(parameter)?))),
+        }
+        Ok(Stepped::Onward)
     }
 
-    /// The address of the cell that a parameter of the next instruction stands for.
+    /// The value that a parameter stands for.
     #[inline(always)]
-    fn locate(&self, modes: [Mode; 3], index: usize) -> Result<u64, FaultKind> {
-        let cell = self.address + 1 + index as u64;
-        match modes[index] {
-            Mode::Immediate => Ok(cell),
-            Mode::Position => as_address(self.memory.read(cell)),
-            Mode::Relative => as_address(self.relative(self.memory.read(cell))?),
+    pub(super) fn fetch(&self, parameter: Parameter) -> Result<i64, FaultKind> {
+        match parameter {
+            (Mode::Immediate, value) => Ok(value),
+            _ => Ok(self.memory.read(self.locate(parameter)?)),
         }
+    }
+
+    /// The address in a parameter that is not immediate.
+    #[inline(always)]
+    fn locate(&self, (mode, word): Parameter) -> Result<u64, FaultKind> {
+        as_address(if mode == Mode::Relative { self.relative(word)? } else { word })
     }
 
     #[inline(always)]

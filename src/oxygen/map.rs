@@ -15,17 +15,27 @@ const AREA: u32 = SIDE * SIDE;
 /// Every cell of this many tiles has a number that fits 32 bits.
 const MAX_TILES: usize = (u32::MAX / AREA) as usize;
 const NO_TILE: u32 = u32::MAX;
+/// What a step in each direction adds to a cell's number, inside a tile.
+const STRIDES: [i32; 4] = [-(SIDE as i32), SIDE as i32, -1, 1];
 
 /// A cell's number: `AREA * tile + SIDE * row + column`.
 pub(super) type Cell = u32;
 
 pub(super) const START: Cell = SIDE * (SIDE / 2) + SIDE / 2;
 
-/// What is known of a cell, as bits that add up without a branch.
+/// What is known of a cell. The states of four neighbours, each shifted by its direction, add up
+/// to the two masks of [`Around`].
 pub(super) mod known {
-    pub(in crate::oxygen) const NOTHING: u8 = 2;
     pub(in crate::oxygen) const WALL: u8 = 0;
-    pub(in crate::oxygen) const FLOOR: u8 = 1;
+    pub(in crate::oxygen) const NOTHING: u8 = 1;
+    pub(in crate::oxygen) const FLOOR: u8 = 1 << 4;
+}
+
+/// Sets of a cell's neighbours, with one bit for each of [`Direction::ALL`].
+#[derive(Clone, Copy)]
+pub(super) struct Around {
+    pub(super) unseen: u32,
+    pub(super) floor: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -58,46 +68,55 @@ impl Map {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, cell: Cell) -> u8 {
-        self.cells[cell as usize]
-    }
-
-    #[inline(always)]
     pub(super) fn set(&mut self, cell: Cell, known: u8) {
         self.cells[cell as usize] = known;
     }
 
-    /// Marks a cell as floor, and makes sure that the cells around it exist.
+    /// What is round a floor cell. Each one is looked round, which creates its neighbours.
     #[inline(always)]
-    pub(super) fn add_floor(&mut self, cell: Cell) -> Result<(), Stopped> {
-        self.set(cell, known::FLOOR);
-        if is_inner(cell) { Ok(()) } else { self.link_tiles(cell) }
+    pub(super) fn look_round(&mut self, cell: Cell) -> Result<Around, Stopped> {
+        if !is_inner(cell) {
+            self.link_tiles(cell)?;
+        }
+        let mut sum = 0;
+        self.visit_around(cell, |direction, _, state| sum += u32::from(*state) << direction);
+        Ok(Around { unseen: sum & 0b1111, floor: sum >> 4 })
     }
 
-    /// The neighbours of a floor cell, in the order of [`Direction::ALL`].
+    /// The neighbour of a floor cell that has been looked round, by the index of its direction.
     #[inline(always)]
-    pub(super) fn around(&self, cell: Cell) -> [Cell; 4] {
+    pub(super) fn neighbour(&self, cell: Cell, direction: usize) -> Cell {
         if is_inner(cell) {
-            [cell - SIDE, cell + SIDE, cell - 1, cell + 1]
+            cell.wrapping_add_signed(STRIDES[direction])
         } else {
-            self.around_edge(cell)
+            self.neighbour_at_edge(cell, direction)
         }
     }
 
-    /// One bit for each of these cells that has not been seen.
+    /// Calls `visit` with the direction, the number and the state of each such neighbour.
     #[inline(always)]
-    pub(super) fn unseen(&self, cells: [Cell; 4]) -> u32 {
-        let bit = |index: usize| u32::from(self.get(cells[index]) & known::NOTHING) << index;
-        (bit(0) | bit(1) | bit(2) | bit(3)) / u32::from(known::NOTHING)
+    pub(super) fn visit_around(&mut self, cell: Cell, mut visit: impl FnMut(usize, Cell, &mut u8)) {
+        if is_inner(cell) {
+            // One bounds check covers all four.
+            let near = &mut self.cells[(cell - SIDE) as usize..][..=2 * SIDE as usize];
+            for (direction, stride) in STRIDES.into_iter().enumerate() {
+                let state = &mut near[SIDE.wrapping_add_signed(stride) as usize];
+                visit(direction, cell.wrapping_add_signed(stride), state);
+            }
+        } else {
+            for direction in 0..4 {
+                let there = self.neighbour_at_edge(cell, direction);
+                visit(direction, there, &mut self.cells[there as usize]);
+            }
+        }
     }
 
     #[cold]
-    fn around_edge(&self, cell: Cell) -> [Cell; 4] {
-        let beside = self.tiles[(cell / AREA) as usize].beside;
-        Direction::ALL.map(|direction| match step(cell, direction) {
+    fn neighbour_at_edge(&self, cell: Cell, direction: usize) -> Cell {
+        match step(cell, Direction::ALL[direction]) {
             (within, false) => cell - cell % AREA + within,
-            (within, true) => beside[direction as usize] + within,
-        })
+            (within, true) => self.tiles[(cell / AREA) as usize].beside[direction] + within,
+        }
     }
 
     #[cold]
@@ -150,8 +169,8 @@ impl Map {
 /// Whether all four neighbours of a cell are in its own tile.
 #[inline(always)]
 fn is_inner(cell: Cell) -> bool {
-    let is_inside = |within: u32| (within % SIDE).wrapping_sub(1) < SIDE - 2;
-    is_inside(cell) && is_inside(cell / SIDE)
+    // One more than the first or the last coordinate has no bit set but perhaps the lowest.
+    (cell + 1) & (SIDE - 2) != 0 && (cell + SIDE) & ((SIDE - 2) * SIDE) != 0
 }
 
 /// Where in its tile a cell's neighbour is, and whether that is another tile.

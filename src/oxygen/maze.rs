@@ -1,13 +1,14 @@
-//! A finished map, flooded from the oxygen system.
+//! A finished map, and the flood from its oxygen system.
 //!
-//! The flood lists cells in the order that oxygen reaches them, which is all that the two answers
-//! need. The index for looking a cell up is built only when someone asks.
+//! The index for looking a cell up is built only when someone asks.
 
 use std::sync::OnceLock;
 
 use super::map::{Cell, Map, START, known};
 use crate::control::zeroed;
 use crate::{Direction, Route, Stopped};
+
+const CONNECTED: &str = "the droid walked from the start to the oxygen system";
 
 /// The cells in reach of the droid, and the minute at which oxygen reaches each.
 ///
@@ -16,7 +17,9 @@ use crate::{Direction, Route, Stopped};
 #[derive(Clone, Debug)]
 pub struct Maze {
     map: Map,
-    /// Each floor cell and its minute, earliest first.
+    oxygen: Cell,
+    floor_cells: usize,
+    /// Each floor cell and its minute, earliest first, or nothing if the flood has not been run.
     flooded: Vec<[u32; 2]>,
     index: OnceLock<Index>,
 }
@@ -33,33 +36,15 @@ impl Maze {
     /// What the flood and the index take for each floor cell.
     pub(super) const BYTES_PER_CELL: u64 = 16;
 
-    /// A breadth-first search. It turns each cell that it reaches into wall, so as to come once.
-    pub(super) fn flood(mut map: Map, oxygen: Cell, floor_cells: usize) -> Result<Self, Stopped> {
-        // Every neighbour is written at the tail, and only floor moves the tail on: no branch
-        // depends on the maze. That takes one spare place.
-        let mut flooded: Vec<[u32; 2]> = zeroed(floor_cells + 1)?;
-        flooded[0] = [oxygen, 0];
-        map.set(oxygen, known::WALL);
-        let mut tail = 1;
-        for head in 0..floor_cells {
-            let [cell, minute] = flooded[head];
-            for neighbour in map.around(cell) {
-                flooded[tail] = [neighbour, minute + 1];
-                tail += usize::from(map.get(neighbour));
-                map.set(neighbour, known::WALL);
-            }
-        }
-        flooded.truncate(floor_cells);
-        Ok(Self { map, flooded, index: OnceLock::new() })
+    pub(super) fn new(map: Map, oxygen: Cell, floor_cells: usize) -> Self {
+        Self { map, oxygen, floor_cells, flooded: Vec::new(), index: OnceLock::new() }
     }
 
-    pub(super) fn moves(&self) -> u64 {
-        let start = self.flooded.iter().rfind(|&&[cell, _]| cell == START);
-        start.expect("the droid walked from the start to the oxygen system")[1].into()
-    }
-
-    pub(super) fn minutes(&self) -> u64 {
-        self.flooded[self.flooded.len() - 1][1].into()
+    /// Gives the minutes at which oxygen reaches the start and the last cell.
+    pub(super) fn flood(&mut self) -> Result<(u64, u64), Stopped> {
+        self.flooded = flood(&mut self.map, self.oxygen, zeroed(self.floor_cells + 1)?);
+        let start = self.flooded.iter().rfind(|&&[cell, _]| cell == START).expect(CONNECTED);
+        Ok((start[1].into(), self.flooded[self.floor_cells - 1][1].into()))
     }
 
     /// The height, walls included.
@@ -81,7 +66,7 @@ impl Maze {
 
     /// The row and column of the oxygen system.
     pub fn oxygen(&self) -> (usize, usize) {
-        self.place(self.flooded[0][0])
+        self.place(self.oxygen)
     }
 
     /// The minute at which oxygen reaches a cell, or `None` for a wall or a cell out of reach.
@@ -96,8 +81,9 @@ impl Maze {
     /// A shortest route from the start to the oxygen system.
     pub fn route(&self) -> Route {
         let mut here = START;
-        let steps = (0..self.moves() as u32).rev().map(|minute| {
-            let mut ways = Direction::ALL.into_iter().zip(self.map.around(here));
+        let steps = (0..self.minute(START).expect(CONNECTED)).rev().map(|minute| {
+            let mut ways =
+                Direction::ALL.into_iter().map(|way| (way, self.map.neighbour(here, way as usize)));
             let way = ways.find(|&(_, there)| self.minute(there) == Some(minute));
             let (direction, there) = way.expect("oxygen came from a neighbour a minute earlier");
             here = there;
@@ -118,7 +104,12 @@ impl Maze {
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
-            let mut sorted = self.flooded.clone();
+            let mut sorted = match self.flooded.is_empty() {
+                true => {
+                    flood(&mut self.map.clone(), self.oxygen, vec![[0; 2]; self.floor_cells + 1])
+                }
+                false => self.flooded.clone(),
+            };
             sorted.sort_unstable_by_key(|&[cell, _]| cell);
             let positions = sorted.iter().map(|&[cell, _]| self.map.position(cell));
             let widen = |[(top, left), (bottom, right)]: [(i64, i64); 2],
@@ -132,4 +123,24 @@ impl Maze {
             Index { corners, sorted }
         })
     }
+}
+
+/// A breadth-first search, which lists each floor cell and its minute in `queue`. It turns each
+/// cell that it reaches into wall, so as to come once.
+///
+/// Every neighbour is written at the tail, and only floor moves the tail on, so no branch depends
+/// on the maze. For that, `queue` has one place more than there are floor cells.
+fn flood(map: &mut Map, oxygen: Cell, mut queue: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+    queue[0] = [oxygen, 0];
+    map.set(oxygen, known::WALL);
+    let mut tail = 1;
+    for head in 0..queue.len() - 1 {
+        let [cell, minute] = queue[head];
+        map.visit_around(cell, |_, neighbour, state| {
+            queue[tail] = [neighbour, minute + 1];
+            tail += usize::from(std::mem::replace(state, known::WALL) / known::FLOOR);
+        });
+    }
+    queue.pop();
+    queue
 }

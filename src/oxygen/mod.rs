@@ -3,7 +3,8 @@
 //! The droid reads a direction, and answers that it hit a wall, moved, or moved onto the oxygen
 //! system. An explorer runs it until every cell in reach is known. One breadth-first flood from
 //! the oxygen system then gives both answers: the moves from the start, and the minutes to fill
-//! the maze. Nothing is assumed about the maze's size or shape.
+//! the maze. Nothing is assumed about the maze's size or shape, though one that proves to have no
+//! loop needs no flood.
 //!
 //! ```
 //! use leastway::generate::{self, MazeKind};
@@ -23,6 +24,7 @@ mod frontier;
 mod map;
 mod maze;
 mod survey;
+mod tree;
 
 pub use error::Error;
 pub use maze::Maze;
@@ -121,17 +123,14 @@ impl<'a> Search<'a> {
     /// system in reach, or if a limit is passed.
     pub fn solve(&self) -> Result<Solution, Error> {
         let mut survey = Survey::new(self.program, self.control)?;
-        let strategy = match self.strategy {
+        let (tree, strategy) = match self.strategy {
             Strategy::Auto | Strategy::Backtrack => {
-                backtrack::explore(&mut survey)?;
-                Strategy::Backtrack
+                (backtrack::explore(&mut survey)?, Strategy::Backtrack)
             }
             Strategy::Frontier => {
-                frontier::explore(&mut survey)?;
-                Strategy::Frontier
+                frontier::explore(&mut survey).map(|()| (None, Strategy::Frontier))?
             }
         };
-        let maze = survey.finish()?;
-        Ok(Solution { moves: maze.moves(), minutes: maze.minutes(), strategy, maze })
+        survey.finish(tree, strategy)
     }
 }

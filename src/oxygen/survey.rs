@@ -1,8 +1,10 @@
 //! What every strategy shares: the droid, the map that its answers fill, and the limits.
 
 use super::map::{Cell, Map, known};
+use super::tree::Tree;
 use super::{
     CELLS_PER_WORD, Error, MAX_CELLS, MAX_STEPS, MAX_STEPS_PER_MOVE, Maze, STEPS_PER_WORD,
+    Solution, Strategy,
 };
 use crate::Control;
 use crate::intcode::{Event, Machine, Program};
@@ -16,7 +18,8 @@ pub(super) struct Survey<'a> {
     pub(super) map: Map,
     /// The bytes that the strategy holds in snapshots.
     pub(super) held: usize,
-    oxygen: Option<Cell>,
+    /// The oxygen system, and the number of floor cells that were found before it.
+    oxygen: Option<(Cell, usize)>,
     floor_cells: u64,
     /// The size of the program, on which the limits depend.
     words: u64,
@@ -36,9 +39,9 @@ impl<'a> Survey<'a> {
     #[inline(always)]
     pub(super) fn probe(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
         self.droid.input(direction as i64 + 1);
-        let status = match self.droid.run()? {
-            Event::Output(status) => status,
-            event => self.await_answer(event)?,
+        let status = match self.droid.run() {
+            Ok(Event::Output(status)) => status,
+            outcome => self.await_answer(outcome?)?,
         };
         if self.droid.has_input() {
             return Err(Error::Unasked);
@@ -51,7 +54,7 @@ impl<'a> Survey<'a> {
             1 => {}
             _ => self.find_oxygen(status, there)?,
         }
-        self.map.add_floor(there)?;
+        self.map.set(there, known::FLOOR);
         self.floor_cells += 1;
         Ok(true)
     }
@@ -61,7 +64,9 @@ impl<'a> Survey<'a> {
         if status != 2 {
             return Err(Error::BadStatus(status));
         }
-        self.oxygen.replace(there).map_or(Ok(()), |_| Err(Error::SeveralOxygenSystems))
+        self.oxygen
+            .replace((there, self.floor_cells as usize))
+            .map_or(Ok(()), |_| Err(Error::SeveralOxygenSystems))
     }
 
     /// Carries on with a move that paused before its answer.
@@ -99,12 +104,17 @@ impl<'a> Survey<'a> {
         Ok(self.control.report(self.floor_cells, None)?)
     }
 
-    /// Floods the finished map.
-    pub(super) fn finish(self) -> Result<Maze, Error> {
-        let oxygen = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
+    /// Gives both answers for the finished map, which a tree saves flooding.
+    pub(super) fn finish(self, tree: Option<Tree>, strategy: Strategy) -> Result<Solution, Error> {
+        let (oxygen, index) = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
         drop(self.droid);
-        self.control.admit(self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
-        Ok(Maze::flood(self.map, oxygen, self.floor_cells as usize)?)
+        self.control.admit(2 * self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
+        let mut maze = Maze::new(self.map, oxygen, self.floor_cells as usize);
+        let (moves, minutes) = match tree {
+            Some(tree) => tree.distances_from(index),
+            None => maze.flood()?,
+        };
+        Ok(Solution { moves, minutes, strategy, maze })
     }
 }
 

@@ -12,7 +12,9 @@ pub(super) enum Action {
     Nothing,
     /// `d = a`, where `a` is a constant.
     Set,
-    /// `d = a + b`. With a constant 0, this is a move.
+    /// `d = a`, where both are absolute.
+    Move,
+    /// `d = a + b`. With a constant 0, this stands for the other moves.
     Add,
     /// `d = a * b`
     Multiply,
@@ -67,7 +69,20 @@ pub(super) enum Place {
 /// ```
 pub(super) type Kind = u16;
 
-pub(super) const KIND_BITS: u32 = 11;
+/// Up to [`LONGEST`] kinds in a row, the first in the lowest bits.
+pub(super) type Pattern = u128;
+
+pub(super) const LONGEST: usize = 8;
+
+/// A pattern with one more kind, at this index.
+pub(super) const fn extended(pattern: Pattern, index: usize, kind: Kind) -> Pattern {
+    pattern | (kind as Pattern) << (Kind::BITS as usize * index)
+}
+
+/// The kind at an index of a pattern, or 0 past its end.
+pub(super) const fn kind_in(pattern: Pattern, index: usize) -> Kind {
+    (pattern >> (Kind::BITS as usize * index)) as Kind
+}
 
 pub(super) const fn kind(action: Action, a: Place, b: Place, d: Place) -> Kind {
     (action as Kind) << 6 | (a as Kind) << 4 | (b as Kind) << 2 | d as Kind
@@ -76,8 +91,8 @@ pub(super) const fn kind(action: Action, a: Place, b: Place, d: Place) -> Kind {
 pub(super) const fn action_of(kind: Kind) -> Action {
     use Action::*;
     #[rustfmt::skip]
-    const ALL: [Action; 18] = [
-        Nothing, Set, Add, Multiply, Less, Greater, Equal, Load, Store, Rebase, Input, Output,
+    const ALL: [Action; 19] = [
+        Nothing, Set, Move, Add, Multiply, Less, Greater, Equal, Load, Store, Rebase, Input, Output,
         ExitIfZero, ExitIfSet, ExitIfChanged, Exit, Jump, Yield,
     ];
     ALL[kind as usize >> 6]
@@ -90,25 +105,44 @@ pub(super) const fn places_of(kind: Kind) -> [Place; 3] {
     [ALL[kind >> 4 & 3], ALL[kind >> 2 & 3], ALL[kind & 3]]
 }
 
-/// The numbers of one operation. An operation that ends a trace, or may, uses them differently:
-/// `b` is the change of base that the trace has put off, and `d` is the distance in bytes to the
-/// trace that its exit is linked to.
+/// The numbers of one operation. Handlers are bound by loads, so the small numbers go in pairs.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Op {
     /// Runs this operation, and perhaps the next few with it.
     pub(super) handler: Handler,
     /// The value of the one operand that is constant.
     pub(super) constant: i64,
-    pub(super) a: i32,
-    pub(super) b: i32,
-    pub(super) d: i32,
-    /// The fuel that leaving here costs: the trace's instructions up to this point. It is
-    /// [`UNLINKED`] for an exit with no trace to go to, so one test finds both reasons to stop.
-    pub(super) cost: i32,
+    /// The addresses or offsets of `a` and `d`. For an exit, `d` is the distance in bytes to the
+    /// trace that it is linked to.
+    pub(super) a_d: Pair,
+    /// That of `b`, and 0. For an operation that may end a trace, these are the change of base
+    /// that was put off, and the cost in fuel: the trace's instructions up to this point. An exit
+    /// with no link costs [`UNLINKED`], so one test finds both reasons to stop.
+    pub(super) b_cost: Pair,
+}
+
+/// Two numbers of 32 bits that are loaded as one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair(i64);
+
+impl Pair {
+    /// Keeps the low 32 bits of each.
+    pub(super) const fn new(first: i64, second: i64) -> Self {
+        Self(second << 32 | first as u32 as i64)
+    }
+
+    #[inline(always)]
+    pub(super) const fn get(self) -> (i64, i64) {
+        (self.0 as i32 as i64, self.0 >> 32)
+    }
+
+    pub(super) fn set_second(&mut self, second: i64) {
+        *self = Self::new(self.get().0, second);
+    }
 }
 
 /// More fuel than a run ever has.
-pub(super) const UNLINKED: i32 = i32::MAX;
+pub(super) const UNLINKED: i64 = i32::MAX as i64;
 
 /// Where the program is when a trace stops at some operation.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,4 +1,4 @@
-//! The table of handlers, and the choice of one for each operation.
+//! The patterns that have a handler. Every single kind has one, and so do common sequences.
 //!
 //! Going from one handler to the next is an indirect jump. A processor takes about two cycles for
 //! one that always goes to the same place, and up to twelve for one that does not. So the table
@@ -7,16 +7,11 @@
 //! - Common sequences, such as a comparison and its branch, have one handler for the whole.
 //! - Common handlers exist in several copies, and operations take the copies in turn.
 
-use super::handler::{Handler, handler};
+use super::handler::handler;
 use super::op::Action::*;
 use super::op::Place::{Absolute, Constant, Last, Relative};
-use super::op::{Action, KIND_BITS, Kind, Op, Place, kind};
-
-/// The size of the hash table of patterns.
-const SLOTS: usize = 1024;
-const MAX_HANDLERS: usize = 2048;
-/// The most operations in a pattern. Their kinds fill one 64-bit key.
-const LONGEST: usize = 5;
+use super::op::{Action, Kind, Pattern, Place, extended, kind};
+use super::table::Table;
 
 /// Repeats a statement for each value of a constant.
 macro_rules! each {
@@ -28,8 +23,8 @@ macro_rules! each {
 /// Adds 1, 2, 4, 8 or 16 copies of the handler for a pattern.
 macro_rules! add {
     ($table:ident, $copies:tt, $($kind:expr),+) => {{
-        const KINDS: [Kind; LONGEST] = padded(&[$($kind),+]);
-        $table.insert(KINDS, &copies!($copies))
+        const PATTERN: Pattern = pattern(&[$($kind),+]);
+        $table.insert(PATTERN, &copies!($copies))
     }};
 }
 
@@ -40,14 +35,15 @@ macro_rules! copies {
     (8) => { copies!([0 1 2 3 4 5 6 7]) };
     (16) => { copies!([0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15]) };
     ([$($copy:literal)*]) => {
-        [$(handler::<{ KINDS[0] }, { KINDS[1] }, { KINDS[2] }, { KINDS[3] }, { KINDS[4] }, $copy>),*]
+        [$(handler::<PATTERN, $copy>),*]
     };
 }
 
-const fn padded(kinds: &[Kind]) -> [Kind; LONGEST] {
-    let mut all = [0; LONGEST];
-    all.split_at_mut(kinds.len()).0.copy_from_slice(kinds);
-    all
+const fn pattern(kinds: &[Kind]) -> Pattern {
+    match kinds {
+        [] => 0,
+        [rest @ .., last] => extended(pattern(rest), rest.len(), *last),
+    }
 }
 
 /// The kind of an action with at most one operand.
@@ -66,12 +62,13 @@ const fn set(to: Place) -> Kind {
 
 const EXIT: Kind = unary(Exit, Constant);
 
-static TABLE: Table = {
+pub(super) static TABLE: Table = {
     let mut table = Table::new();
     add_arithmetic(&mut table);
     add_memory_and_control(&mut table);
     add_branches(&mut table);
-    add_moves(&mut table);
+    add_variables(&mut table);
+    add_frames(&mut table);
     table
 };
 
@@ -131,100 +128,78 @@ const fn add_branches(table: &mut Table) {
     });
 }
 
-/// Runs of moves between variables, and the arguments and return address of a call.
-const fn add_moves(table: &mut Table) {
-    const MOVE: Kind = offset(Absolute, Absolute);
-    add!(table, 8, MOVE, MOVE);
-    add!(table, 4, MOVE, MOVE, MOVE);
+/// Code that works on variables at fixed addresses.
+const fn add_variables(table: &mut Table) {
+    const MOVE: Kind = kind(Move, Absolute, Constant, Absolute);
+    const STEP: Kind = offset(Absolute, Absolute);
+    const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
+    const IF_SET: Kind = unary(ExitIfSet, Last);
+    const IF_ZERO: Kind = unary(ExitIfZero, Last);
+    macro_rules! each_common {
+        ($name:ident => $body:expr) => {
+            each!($name: Kind = [
+                MOVE, STEP, TEST, offset(Last, Absolute), set(Absolute),
+                kind(Add, Absolute, Absolute, Absolute), kind(Add, Last, Absolute, Absolute),
+                kind(Multiply, Last, Constant, Absolute), kind(Load, Last, Constant, Absolute)
+            ] => $body)
+        };
+    }
+    add!(table, 8, MOVE);
+    each_common!(FIRST => {
+        add!(table, 2, FIRST, EXIT);
+        each_common!(SECOND => add!(table, 2, FIRST, SECOND));
+    });
+    each!(FIRST: Kind = [MOVE, STEP] => each!(SECOND: Kind = [MOVE, STEP, TEST] => {
+        each!(THIRD: Kind = [MOVE, STEP, TEST] => add!(table, 2, FIRST, SECOND, THIRD))
+    }));
     add!(table, 2, MOVE, MOVE, MOVE, MOVE);
-    add!(table, 4, MOVE, MOVE, MOVE, MOVE, MOVE);
-    each!(FIRST: Kind = [offset(Relative, Relative), set(Relative)] => {
-        add!(table, 4, FIRST, EXIT);
-        each!(SECOND: Kind = [offset(Relative, Relative), set(Relative)] => {
-            add!(table, 4, FIRST, SECOND);
-            add!(table, 4, FIRST, SECOND, EXIT);
-        });
+    add!(table, 2, MOVE, MOVE, MOVE, MOVE, MOVE);
+    add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, unary(Output, Absolute));
+    add!(table, 1, MOVE, MOVE, unary(Output, Absolute));
+    add!(table, 1, set(Absolute), unary(Output, Last));
+    // An element of a table: a row and a column become an address.
+    each!(SUM: Kind = [offset(Last, Absolute), kind(Add, Last, Absolute, Absolute)] => {
+        const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
+        const SHIFT: Kind = offset(Last, Absolute);
+        add!(table, 4, kind(Add, Absolute, Absolute, Absolute), SHIFT, SCALE, SUM);
+        add!(table, 4, SUM, SHIFT, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), IF_SET);
+        add!(table, 4, SUM, SHIFT, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), IF_ZERO);
+    });
+    // A switch, or a row of range checks.
+    each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
+        add!(table, 4, TEST, IF_SET, TEST, BRANCH);
+        add!(table, 8, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
+        add!(table, 2, kind(Input, Constant, Constant, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
+        add!(table, 4, kind(Load, Last, Constant, Absolute), BRANCH);
+        add!(table, 4, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), BRANCH);
+    });
+    add!(table, 8, unary(ExitIfZero, Absolute), unary(ExitIfZero, Absolute));
+    each!(VALUE: Kind = [set(Absolute), MOVE, STEP] => {
+        add!(table, 2, VALUE, unary(Store, Absolute));
+        add!(table, 2, VALUE, unary(Store, Absolute), EXIT);
     });
 }
 
-/// A hash table from patterns to handlers. It also holds each prefix of a pattern, perhaps with
-/// no handler, so a search can stop at the first sequence that is missing.
-struct Table {
-    /// The kinds of each pattern, first in the high bits. 0 is an empty slot.
-    keys: [u64; SLOTS],
-    /// The index of the first copy, and the number of copies, which is a power of two.
-    copies: [(u16, u8); SLOTS],
-    handlers: [Handler; MAX_HANDLERS],
-    len: usize,
-}
-
-impl Table {
-    const fn new() -> Self {
-        let handlers = [super::handler::give_way as Handler; MAX_HANDLERS];
-        Self { keys: [0; SLOTS], copies: [(0, 0); SLOTS], handlers, len: 0 }
-    }
-
-    /// The slot that has this key, or else the empty one where it belongs.
-    #[inline]
-    const fn slot(&self, key: u64) -> usize {
-        let mut slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
-        while self.keys[slot] != key && self.keys[slot] != 0 {
-            slot = (slot + 1) % SLOTS;
-        }
-        slot
-    }
-
-    const fn insert(&mut self, kinds: [Kind; LONGEST], copies: &[Handler]) {
-        let (mut key, mut slot, mut index) = (0, 0, 0);
-        while index < LONGEST && kinds[index] != 0 {
-            key = key << KIND_BITS | kinds[index] as u64;
-            slot = self.slot(key);
-            self.keys[slot] = key;
-            index += 1;
-        }
-        assert!(self.copies[slot].1 == 0, "a pattern is listed twice");
-        self.copies[slot] = (self.len as u16, copies.len() as u8);
-        let free = self.handlers.split_at_mut(self.len).1;
-        free.split_at_mut(copies.len()).0.copy_from_slice(copies);
-        self.len += copies.len();
-    }
-
-    /// The slot and the length of the longest pattern that `kinds` starts with.
-    fn longest(&self, kinds: &[Kind]) -> (usize, usize) {
-        let (mut key, mut found) = (0, None);
-        for (&kind, len) in kinds.iter().zip(1..=LONGEST) {
-            key = key << KIND_BITS | u64::from(kind);
-            let slot = self.slot(key);
-            if self.keys[slot] == 0 {
-                break;
-            }
-            if self.copies[slot].1 > 0 {
-                found = Some((slot, len));
-            }
-        }
-        found.expect("every kind that is recorded has a handler")
-    }
-}
-
-/// Deals out the copies of each handler in turn.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Dealer {
-    /// How often each slot's pattern has been dealt, modulo 256. It is empty until the first.
-    dealt: Vec<u8>,
-}
-
-impl Dealer {
-    /// Covers a trace with patterns, and gives the first operation of each its handler.
-    pub(super) fn deal(&mut self, kinds: &[Kind], ops: &mut [Op]) {
-        self.dealt.resize(SLOTS, 0);
-        let mut index = 0;
-        while index < kinds.len() {
-            let (slot, len) = TABLE.longest(&kinds[index..]);
-            let (first, count) = TABLE.copies[slot];
-            let copy = self.dealt[slot] & (count - 1);
-            self.dealt[slot] = self.dealt[slot].wrapping_add(1);
-            ops[index].handler = TABLE.handlers[usize::from(first) + usize::from(copy)];
-            index += len;
-        }
-    }
+/// Code that works on a stack frame: arguments, return addresses, calls and returns.
+const fn add_frames(table: &mut Table) {
+    const MOVE: Kind = offset(Relative, Relative);
+    const SET: Kind = set(Relative);
+    const RETURN: Kind = unary(ExitIfChanged, Relative);
+    each!(FIRST: Kind = [MOVE, SET, offset(Last, Relative), kind(Add, Relative, Relative, Relative)] => {
+        add!(table, 8, FIRST, RETURN);
+        add!(table, 8, RETURN, FIRST);
+        add!(table, 8, RETURN, FIRST, RETURN);
+        add!(table, 4, FIRST, EXIT);
+        each!(SECOND: Kind = [MOVE, SET] => {
+            add!(table, 4, FIRST, SECOND);
+            add!(table, 4, FIRST, SECOND, EXIT);
+            each!(THIRD: Kind = [MOVE, SET] => {
+                add!(table, 2, FIRST, SECOND, THIRD);
+                add!(table, 4, FIRST, SECOND, THIRD, EXIT);
+            });
+        });
+    });
+    each!(FIRST: Action = [ExitIfZero, ExitIfSet] => each!(SECOND: Action = [ExitIfZero, ExitIfSet] => {
+        add!(table, 2, unary(FIRST, Relative), unary(SECOND, Relative))
+    }));
 }

@@ -12,7 +12,7 @@
 
 use super::Core;
 use super::handler::give_way;
-use super::op::{Action, Op, Place, Site, UNLINKED, kind};
+use super::op::{Action, Op, Pair, Place, Site, UNLINKED, kind};
 use crate::intcode::instruction::{Instruction, Mode, Opcode};
 use crate::intcode::memory::Mark;
 use crate::intcode::stepper::Stepped;
@@ -22,6 +22,9 @@ use crate::intcode::{Event, Fault};
 pub(super) const MAX_STEPS: u8 = 64;
 /// An instruction that has proved this many guesses wrong gets no more.
 const MAX_GUESSES: u8 = 4;
+/// Until there are this many operations, a trace runs on through code that has a trace already,
+/// which saves exits. Later it stops there, which saves recording and copies of handlers.
+const OPS_TO_SPARE: usize = 256;
 /// Constant changes of base up to this size are put off. A trace's sum of them fits 32 bits.
 const MAX_SHIFT: u64 = 1 << 20;
 
@@ -71,31 +74,36 @@ pub(super) struct Recorder<'a> {
     site: Site,
     /// The cell that was written last, whose value is still in a register.
     last: Option<Operand>,
+    /// Whether that value is a constant.
+    is_last_constant: bool,
 }
 
 impl<'a> Recorder<'a> {
     pub(super) fn new(core: &'a mut Core, guesses: u8) -> Self {
         let site = Site { address: core.state.address, shift: 0, steps: 0, guesses };
-        Self { core, site, last: None }
+        Self { core, site, last: None, is_last_constant: false }
     }
 
     /// Runs and records until the trace ends. The trace is whole whatever the outcome, though it
     /// is of no use if memory has gone stale.
     pub(super) fn record(mut self) -> Result<Option<Event>, Fault> {
-        let first = self.core.traces.ops.len();
+        // The address that each instruction so far was at.
+        let mut path = [0; MAX_STEPS as usize];
         loop {
             let Some(sequel) = self.translate() else {
                 self.emit(Action::Yield, UNUSED, UNUSED, UNUSED);
                 return self.core.state.step_to_jump();
             };
+            path[usize::from(self.site.steps)] = self.site.address;
+            let was_guessed_wrong = self.site.guesses > 0;
             let stepped = self.core.state.step_once();
             let outcome = stepped.map(Stepped::event);
             let Sequel::At(address) = sequel else { return outcome };
             self.site = self.onward(address);
-            let traces = &self.core.traces;
-            let is_repeat = || traces.sites[first..].iter().any(|[at, _]| at.address == address);
+            let is_shared = || was_guessed_wrong || self.core.traces.entry(address).is_some();
             let has_trace = matches!(stepped, Ok(Stepped::Jumped))
-                && (traces.entry(address).is_some() || is_repeat());
+                && (path[..self.site.steps.into()].contains(&address)
+                    || self.core.traces.ops.len() > OPS_TO_SPARE && is_shared());
             let is_over = outcome != Ok(None) || self.core.state.memory.is_stale();
             if is_over || has_trace || self.site.steps == MAX_STEPS {
                 self.exit(Action::Exit, UNUSED, 0, self.site);
@@ -132,7 +140,7 @@ impl<'a> Recorder<'a> {
             }
             Opcode::Output => {
                 let (a, d) = (self.source(modes, 0)?, cell(Place::Absolute, next as i64)?);
-                self.end(Action::Output, a).d = d.value as i32;
+                self.end(Action::Output, a).a_d.set_second(d.value);
                 return Some(Sequel::Ended);
             }
             Opcode::JumpIfTrue => return self.branch(true, modes, next),
@@ -156,12 +164,14 @@ impl<'a> Recorder<'a> {
     }
 
     /// A cell of code: a constant if it can be baked, and otherwise a read.
+    #[inline(always)]
     fn word(&mut self, address: u64) -> Option<Operand> {
         let memory = &mut self.core.state.memory;
         memory.mark(address)?;
         memory.bake(address as usize).map(constant).or(cell(Place::Absolute, address as i64))
     }
 
+    #[inline(always)]
     fn parameter(&mut self, modes: [Mode; 3], index: usize) -> Option<Parameter> {
         let word = self.word(self.site.address + 1 + index as u64)?;
         let shift = i64::from(self.site.shift);
@@ -182,6 +192,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    #[inline(always)]
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
         Some(match self.parameter(modes, index)? {
             Parameter::Direct(operand) => operand,
@@ -193,6 +204,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// An absolute destination is opened now, so that writing it needs no check.
+    #[inline(always)]
     fn destination(&mut self, modes: [Mode; 3], index: usize) -> Option<Parameter> {
         let parameter = self.parameter(modes, index)?;
         if let Parameter::Direct(Operand { place: Place::Absolute, value }) = parameter {
@@ -206,6 +218,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// The operand, or the register if that holds it.
+    #[inline(always)]
     fn forward(&self, operand: Operand) -> Operand {
         if self.last == Some(operand) { Operand { place: Place::Last, value: 0 } } else { operand }
     }
@@ -229,7 +242,6 @@ impl<'a> Recorder<'a> {
     fn adjust_base(&mut self, modes: [Mode; 3]) -> Option<()> {
         let change = self.source(modes, 0)?;
         if change.place == Place::Constant && change.value.unsigned_abs() <= MAX_SHIFT {
-            // From here on the site is the one after this instruction.
             self.site.shift += change.value as i32;
         } else {
             self.emit(Action::Rebase, self.forward(change), UNUSED, UNUSED);
@@ -239,14 +251,17 @@ impl<'a> Recorder<'a> {
     }
 
     /// The value that a parameter has now.
+    #[inline(always)]
     fn peek(&self, modes: [Mode; 3], index: usize) -> Option<i64> {
-        self.core.state.fetch(modes, index).ok()
+        let state = &self.core.state;
+        state.fetch((modes[index], state.memory.read(state.address + 1 + index as u64))).ok()
     }
 
     fn branch(&mut self, jumps_if: bool, modes: [Mode; 3], next: u64) -> Option<Sequel> {
         let is_set = self.peek(modes, 0)? != 0;
         let condition = self.source(modes, 0)?;
-        if condition.place != Place::Constant {
+        let is_known = self.is_last_constant && self.last == Some(condition);
+        if condition.place != Place::Constant && !is_known {
             let action = if is_set { Action::ExitIfZero } else { Action::ExitIfSet };
             let other_way =
                 if is_set == jumps_if { self.onward(next) } else { self.jump_site(modes)? };
@@ -278,15 +293,18 @@ impl<'a> Recorder<'a> {
         })
     }
 
+    #[inline(always)]
     fn assign(&mut self, action: Action, a: Operand, b: Operand, d: Operand) {
-        self.emit(action, a, b, d);
-        self.last = Some(d);
+        let is_move =
+            action == Action::Add && b == constant(0) && [a.place, d.place] == [Place::Absolute; 2];
+        self.emit(if is_move { Action::Move } else { action }, a, b, d);
+        (self.last, self.is_last_constant) = (Some(d), action == Action::Set);
     }
 
     /// Emits an exit to `target`, which is taken depending on `a`.
     fn exit(&mut self, action: Action, a: Operand, expected: i64, target: Site) {
         let op = self.emit(action, self.forward(a), UNUSED, UNUSED);
-        (op.constant, op.b, op.cost) = (expected, target.shift, UNLINKED);
+        (op.constant, op.b_cost) = (expected, Pair::new(target.shift.into(), UNLINKED));
         self.core.traces.set_target(target);
     }
 
@@ -294,14 +312,15 @@ impl<'a> Recorder<'a> {
     fn end(&mut self, action: Action, a: Operand) -> &mut Op {
         let site = self.site;
         let op = self.emit(action, self.forward(a), UNUSED, UNUSED);
-        (op.b, op.cost) = (site.shift, i32::from(site.steps) + 1);
+        op.b_cost = Pair::new(site.shift.into(), i64::from(site.steps) + 1);
         op
     }
 
+    #[inline(always)]
     fn emit(&mut self, action: Action, a: Operand, b: Operand, d: Operand) -> &mut Op {
         let constant = if a.place == Place::Constant { a.value } else { b.value };
-        let [a32, b32, d32] = [a, b, d].map(|operand| operand.value as i32);
-        let op = Op { handler: give_way, constant, a: a32, b: b32, d: d32, cost: 0 };
+        let (a_d, b_cost) = (Pair::new(a.value, d.value), Pair::new(b.value, 0));
+        let op = Op { handler: give_way, constant, a_d, b_cost };
         self.core.traces.push(kind(action, a.place, b.place, d.place), op, self.site)
     }
 }

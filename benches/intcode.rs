@@ -1,0 +1,50 @@
+//! Long Intcode programs: both tiers of leastway's interpreter beside a crate's.
+
+mod common;
+#[path = "../tests/intcode_kit/mod.rs"]
+mod intcode_kit;
+
+use std::hint::black_box;
+
+use common::{contend, group};
+use criterion::{Criterion, criterion_group, criterion_main};
+use intcode_kit::assembler::assemble;
+use intcode_kit::programs::{FIBONACCI, PRIMES, RESTLESS};
+use leastway::intcode::{Engine, Event, Machine, Program};
+
+/// Takes the text of a program that needs no input, and gives its one output.
+type Interpreter = fn(&str) -> i64;
+
+/// Add a line here to race your own interpreter.
+const CONTENDERS: &[(&str, Interpreter)] = &[
+    ("traces", |text| run(text, Engine::Traces)),
+    ("stepper", |text| run(text, Engine::Stepper)),
+    // Day 9 asks only for a program's output.
+    ("advent-of-code", |text| advent_of_code::solve(2019, 9, 2, text).unwrap().parse().unwrap()),
+];
+
+fn run(text: &str, engine: Engine) -> i64 {
+    match Machine::new(&Program::parse(black_box(text)).unwrap()).engine(engine).run() {
+        Ok(Event::Output(value)) => value,
+        other => panic!("the program gave no output: {other:?}"),
+    }
+}
+
+fn programs(criterion: &mut Criterion) {
+    let mut group = group(criterion, "intcode/parse+run");
+    // The crate keeps memory in one vector, which cannot reach the far cell of `restless`.
+    for (name, source, argument, answer, contenders) in [
+        ("fibonacci", FIBONACCI, 25, 75_025, CONTENDERS),
+        ("primes", PRIMES, 100_000, 9592, CONTENDERS),
+        ("restless", RESTLESS, 50_000, 1_250_000_000, &CONTENDERS[..2]),
+    ] {
+        let source = source.replacen("in   ", &format!("add {argument} 0 "), 1);
+        let text = Program::from(assemble(&source)).to_string();
+        for (contender, run) in contenders {
+            contend(&mut group, contender, &format!("{name}-{argument}"), || answer, || run(&text));
+        }
+    }
+}
+
+criterion_group!(benches, programs);
+criterion_main!(benches);
