@@ -32,10 +32,11 @@ fn run(text: &str, engine: Engine) -> i64 {
 
 fn programs(criterion: &mut Criterion) {
     let mut group = group(criterion, "intcode/parse+run");
-    // The crate keeps memory in one vector, which cannot reach the far cell of `restless`.
+    // The crate's memory ends at about 10,000 cells, so it cannot run the last two.
     for (name, source, argument, answer, contenders) in [
         ("fibonacci", FIBONACCI, 25, 75_025, CONTENDERS),
-        ("primes", PRIMES, 100_000, 9592, CONTENDERS),
+        ("primes", PRIMES, 9000, 1117, CONTENDERS),
+        ("primes", PRIMES, 1_000_000, 78_498, &CONTENDERS[..2]),
         ("restless", RESTLESS, 50_000, 1_250_000_000, &CONTENDERS[..2]),
     ] {
         let source = source.replacen("in   ", &format!("add {argument} 0 "), 1);

@@ -64,7 +64,7 @@ impl Map {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        self.cells.capacity() as u64
+        self.cells.len() as u64
     }
 
     #[inline(always)]

@@ -11,5 +11,8 @@ mod reference;
 // Each byte is one choice of the program's author, and the bytes repeat when they run out.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut choices = bytes.iter().cycle();
-    differential::compare_tiers(&mut |bound| choices.next().map_or(0, |&byte| usize::from(byte) % bound), 12);
+    differential::compare_tiers(
+        &mut |bound| choices.next().map_or(0, |&byte| usize::from(byte) % bound),
+        12,
+    );
 });
