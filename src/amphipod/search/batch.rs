@@ -2,24 +2,30 @@
 
 use super::bound::{Bound, Sifted};
 use super::frontier::Frontier;
-use super::game::{Child, Cost};
+use super::game::Cost;
 use super::lanes::MAX_LANES;
-use super::shard::{NodeId, Offer, Shard, Task};
+use super::shard::{Node, NodeId, Shard, Task};
 use super::state::{Layout, State, members};
 
 /// The children that wait for the bound.
 pub(super) struct Batch<L: Layout> {
-    /// These two have room for one vector's worth, and one more position's children.
     states: Vec<State<L>>,
+    /// What each has spent, and its parent.
     origins: Vec<(Cost, NodeId)>,
     count: usize,
 }
 
 impl<L: Layout> Batch<L> {
+    /// One vector's worth, and one more position's children.
+    const LEN: usize = MAX_LANES + L::MAX_ROOMS * L::MAX_STOPS;
+
     #[inline(always)]
     pub(super) fn new() -> Self {
-        let len = MAX_LANES + L::MAX_ROOMS * L::MAX_STOPS;
-        Self { states: vec![State::sorted(); len], origins: vec![(0, 0); len], count: 0 }
+        Self {
+            states: vec![State::sorted(); Self::LEN],
+            origins: vec![(0, 0); Self::LEN],
+            count: 0,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -28,17 +34,16 @@ impl<L: Layout> Batch<L> {
 
     /// Expands up to `most` of a shard's best positions, until a vector is full. Says how many.
     #[inline(always)]
-    pub(super) fn fill<B, F: Frontier>(
+    pub(super) fn fill(
         &mut self,
-        task: &Task<'_, L, B>,
-        shard: &mut Shard<L, F>,
+        task: &Task<'_, L, impl Bound<L>>,
+        shard: &mut Shard<L, impl Frontier>,
         most: u64,
     ) -> u64 {
-        let len = MAX_LANES + L::MAX_ROOMS * L::MAX_STOPS;
-        let (states, origins) = (&mut self.states[..len], &mut self.origins[..len]);
+        let (states, origins) = (&mut self.states[..Self::LEN], &mut self.origins[..Self::LEN]);
         let (mut count, mut expanded) = (self.count, 0);
         while count < MAX_LANES && expanded < most {
-            let Some((parent, id)) = shard.next() else { break };
+            let Some((parent, id)) = shard.next(task) else { break };
             expanded += 1;
             task.game.children(
                 parent,
@@ -53,13 +58,12 @@ impl<L: Layout> Batch<L> {
         expanded
     }
 
-    /// Takes out up to [`MAX_LANES`] children, and settles and sends on each that might beat `best`.
+    /// Takes out up to [`MAX_LANES`] children, and sends on each that may be alive.
     #[inline(always)]
-    pub(super) fn drain(
+    pub(super) fn drain<B: Bound<L>>(
         &mut self,
-        task: &Task<'_, L, impl Bound<L>>,
-        best: Cost,
-        mut send: impl FnMut(Offer<L>),
+        task: &Task<'_, L, B>,
+        mut send: impl FnMut(Node<L>),
     ) {
         let count = self.count.min(MAX_LANES);
         if count == 0 {
@@ -70,11 +74,10 @@ impl<L: Layout> Batch<L> {
         let mut sifted = Sifted { live: 0, least: [0; _] };
         task.bound.sift(states, count, &mut sifted);
         for lane in members(sifted.live) {
-            let ((spent, parent), least) = (origins[lane], u32::from(sifted.least[lane]));
-            if spent + Cost::from(least) < best {
-                let state = task.game.settle(states[lane], |_| ());
-                send(Offer { child: Child { state, spent }, least, parent });
-            }
+            let (spent, parent) = origins[lane];
+            let state =
+                if B::CHEAP { states[lane] } else { task.game.settle(states[lane], |_| ()) };
+            send(Node { state, spent, least: sifted.least[lane].into(), parent });
         }
         self.states.copy_within(count..self.count, 0);
         self.origins.copy_within(count..self.count, 0);

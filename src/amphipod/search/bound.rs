@@ -33,6 +33,8 @@ pub(super) struct Sifted {
 /// The bound for one burrow. It is worked out in two stages, and either may do most of the work.
 pub(super) trait Bound<L: Layout>: Sized + Sync {
     type Lanes: Lanes;
+    /// Whether the first look is all there is.
+    const CHEAP: bool;
 
     fn new(game: &Game<L>, lanes: Self::Lanes, control: &Control<'_>) -> Result<Self, Stopped>;
 
@@ -47,7 +49,9 @@ pub(super) trait Bound<L: Layout>: Sized + Sync {
 
     /// Improves on the first look at a position that proves to be new. Gives no more than the
     /// [`Cost`] of sorting it, or [`DEAD`].
-    fn refine(&self, state: State<L>, least: u32) -> u32;
+    fn refine(&self, _: State<L>, least: u32) -> u32 {
+        least
+    }
 }
 
 /// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
@@ -90,6 +94,7 @@ struct RoomTable {
 
 impl<V: Lanes> Bound<General> for Sparse<V> {
     type Lanes = V;
+    const CHEAP: bool = false;
 
     #[inline(always)]
     fn new(game: &Game<General>, lanes: V, control: &Control<'_>) -> Result<Self, Stopped> {

@@ -76,18 +76,18 @@ pub(super) struct Dense<V> {
     lanes: V,
     /// By room and set of other open rooms: the low and the high byte of each step, by number yet
     /// to leave from 1 and then by reach.
-    steps: [[Table; 2 * SETS_PER_ENTRY]; ROOMS],
+    steps: Box<[[Table; 2 * SETS_PER_ENTRY]; ROOMS]>,
     /// By room and set of other open rooms: its share of the residue, by number yet to leave.
     residues: [[[u8; 16]; SETS_PER_ENTRY]; ROOMS],
 }
 
 impl<V: Lanes> Bound<Puzzle> for Dense<V> {
     type Lanes = V;
+    const CHEAP: bool = true;
 
     #[inline(always)]
     fn new(game: &Game<Puzzle>, lanes: V, _: &Control<'_>) -> Result<Self, Stopped> {
-        let mut dense =
-            Self { lanes, steps: bytemuck::Zeroable::zeroed(), residues: [[[0; _]; _]; _] };
+        let mut dense = Self { lanes, steps: bytemuck::zeroed_box(), residues: [[[0; _]; _]; _] };
         let mut entries = Vec::with_capacity(TABLE_ENTRIES / MAX_DEPTH * (MAX_DEPTH + 1));
         unrolled!(ROOM in [0, 1, 2, 3] {
             entries.clear();
@@ -110,7 +110,7 @@ impl<V: Lanes> Bound<Puzzle> for Dense<V> {
     }
 
     fn bytes(&self) -> u64 {
-        size_of::<Self>() as u64
+        size_of_val(&*self.steps) as u64
     }
 
     #[inline(never)]
@@ -124,11 +124,6 @@ impl<V: Lanes> Bound<Puzzle> for Dense<V> {
             },
         );
         sifted.live &= u64::MAX >> (MAX_LANES - count);
-    }
-
-    #[inline(always)]
-    fn refine(&self, _: State<Puzzle>, least: u32) -> u32 {
-        least
     }
 }
 

@@ -54,7 +54,7 @@ const BUCKET_WIDTH: Cost = 16;
 pub(super) struct Buckets {
     links: Vec<Link>,
     /// The latest link of each bucket, counted from 1.
-    heads: [u32; BUCKETS],
+    heads: Box<[u32; BUCKETS]>,
     /// A bit for each bucket that is not empty, and a bit for each such word that is not 0.
     filled: [u64; BUCKETS / 64],
     summary: u64,
@@ -70,7 +70,7 @@ struct Link {
 
 impl Default for Buckets {
     fn default() -> Self {
-        Self { links: Vec::new(), heads: [0; _], filled: [0; _], summary: 0 }
+        Self { links: Vec::new(), heads: bytemuck::zeroed_box(), filled: [0; _], summary: 0 }
     }
 }
 

@@ -17,6 +17,8 @@
 //!    cell further and charge them as if they had gone there at first. An amphipod that starts in
 //!    an end cannot be pushed, so such an end is treated as ordinary stops.
 
+use std::hint::select_unpredictable;
+
 use super::state::{Change, Layout, State, Stops, below, members};
 use crate::amphipod::{Burrow, Pod};
 
@@ -209,17 +211,16 @@ impl<L: Layout> Game<L> {
     pub(super) fn children(&self, parent: Child<L>, mut visit: impl FnMut(Child<L>)) {
         let (first, end) = self.stretch(parent.state);
         let mut free = below(end) ^ below(first);
-        // Where to start from: as it is, or with the mouth of the left or the right stack freed.
-        let mut bases = [parent; 4];
         let mouths = self.mouths();
-        for (side, touches) in
-            [first == mouths[0].wrapping_add(1), end == mouths[1]].into_iter().enumerate()
-        {
-            if touches & (self.stacks[side] & !parent.state.occupied() != 0) {
-                bases[1 + side] = self.push(parent, side);
-                free |= 1 << mouths[side];
-            }
+        let touches = [first == mouths[0].wrapping_add(1), end == mouths[1]];
+        for side in 0..2 {
+            let has_room = self.stacks[side] & !parent.state.occupied() != 0;
+            free |= Stops::from(touches[side] & has_room).wrapping_shl(mouths[side] as u32);
         }
+        // Where to start from: as it is, or with the mouth of the left or the right stack freed.
+        let left = self.push(parent, (0..self.layout.door(0)).rev());
+        let right = self.push(parent, mouths[1]..self.layout.stops());
+        let bases = [parent, left, right, parent];
 
         // One loop over the choices of several rooms mispredicts less than a loop for each.
         let stride = L::MAX_STOPS.next_power_of_two();
@@ -261,23 +262,20 @@ impl<L: Layout> Game<L> {
         [self.layout.door(0).wrapping_sub(1), self.layout.door(self.layout.rooms() - 1)]
     }
 
-    /// Frees the mouth of a stack that has a free stop, by pushing (rule 4).
+    /// Frees the mouth of an end by pushing (rule 4), given its stops from the mouth outward.
+    /// The result means nothing if the mouth is occupied and the end is full or no stack.
     #[inline(always)]
-    fn push(&self, Child { mut state, mut spent }: Child<L>, side: usize) -> Child<L> {
-        let (mouth, gaps) = (self.mouths()[side], self.stacks[side] & !state.occupied());
-        let (mut gap, inward) = match side {
-            0 => (gaps.ilog2() as usize, 1),
-            _ => (gaps.trailing_zeros() as usize, -1),
-        };
-        loop {
-            let from = gap.wrapping_add_signed(inward);
-            let kind = state.kind(from);
-            state = state.without(from).with(gap, kind);
-            spent += Cost::from(WEIGHTS[kind]);
-            if from == mouth {
-                return Child { state, spent };
-            }
-            gap = from;
+    fn push(&self, before: Child<L>, mut stops: impl Iterator<Item = usize>) -> Child<L> {
+        let Some(mouth) = stops.next() else { return before };
+        let (mut state, mut spent) = (before.state.without(mouth), before.spent);
+        let (mut from, mut moves) = (mouth, true);
+        for to in stops {
+            let kind = before.state.kind(from);
+            moves &= before.state.occupied() >> from & 1 == 1;
+            state = select_unpredictable(moves, state.without(to).with(to, kind), state);
+            spent += Cost::from(WEIGHTS[kind]) * Cost::from(moves);
+            from = to;
         }
+        Child { state, spent }
     }
 }

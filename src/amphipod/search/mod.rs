@@ -12,6 +12,7 @@ mod frontier;
 mod game;
 mod lanes;
 mod parallel;
+mod seen;
 mod serial;
 mod shard;
 mod state;
@@ -153,16 +154,16 @@ impl<'a> Search<'a> {
             || {
                 let game = Game::new(layout, self.burrow);
                 let bound = B::new(&game, lanes, &self.control)?;
-                let task = Task { game: &game, bound: &bound, control: self.control };
-                let (engine, shards) = self.explore::<L, B, F>(task)?;
+                let task = Task { game: &game, bound: &bound, control: &self.control };
+                let (engine, shards) = self.explore::<L, B, F>(&task)?;
                 let goal = shard::goal(&shards);
                 let moves = match goal {
-                    Some((id, _)) if trace => {
+                    Some((_, id)) if trace => {
                         trace::moves(self.burrow, &game, &shard::path(&shards, id))
                     }
                     _ => Vec::new(),
                 };
-                Ok((Solution { energy: goal.map(|(_, cost)| game.energy(cost)), engine }, moves))
+                Ok((Solution { energy: goal.map(|(cost, _)| game.energy(cost)), engine }, moves))
             },
         )
     }
@@ -171,7 +172,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn explore<L: Layout, B: Bound<L>, F: Frontier>(
         self,
-        task: Task<'_, L, B>,
+        task: &Task<'_, L, B>,
     ) -> Result<(Engine, Vec<Shard<L, F>>), Stopped> {
         let mut serial = Serial::new(task)?;
         let alone = match self.engine {

@@ -14,7 +14,7 @@ use super::bound::Bound;
 use super::frontier::Frontier;
 use super::game::Cost;
 use super::lanes::{Lanes, MAX_LANES};
-use super::shard::{Offer, Shard, Task};
+use super::shard::{Node, Shard, Task};
 use super::state::{Layout, State};
 use crate::Stopped;
 use crate::control::reserve;
@@ -26,18 +26,18 @@ const GROWTH: u64 = 256;
 const BATCH: (u64, u64) = (32, 1024);
 
 /// Children on their way from one shard, by the shard that they go to.
-type Outbox<L> = Vec<Vec<Offer<L>>>;
+type Outbox<L> = Vec<Vec<Node<L>>>;
 
 pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
-    task: Task<'_, L, B>,
+    task: &Task<'_, L, B>,
     pool: &ThreadPool,
 ) -> Result<Vec<Shard<L, F>>, Stopped> {
     let count = pool.current_num_threads();
     let mut shards: Vec<_> = (0..count).map(|index| Shard::new(index, count)).collect();
     let mut sent: Vec<Outbox<L>> = vec![vec![Vec::new(); count]; count];
     let mut sending = sent.clone();
-    let start = Offer::start(task.game);
-    sent[0][owner(start.child.state, count)].push(start);
+    let start = Node::start(task.game);
+    sent[0][owner(start.state, count)].push(start);
 
     pool.install(|| {
         let mut expanded = 0;
@@ -51,9 +51,9 @@ pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
                         #[inline(always)]
                         || {
                             for from in &sent {
-                                receive(&task, shard, &from[index])?;
+                                shard.absorb(&from[index], task)?;
                             }
-                            expand(&task, shard, quota, outbox)
+                            expand(task, shard, quota, outbox)
                         },
                     )
                 },
@@ -76,17 +76,6 @@ fn owner<L: Layout>(state: State<L>, shards: usize) -> usize {
     (((mixed >> 32) * shards as u64) >> 32) as usize
 }
 
-#[inline(always)]
-fn receive<L: Layout, B: Bound<L>, F: Frontier>(
-    task: &Task<'_, L, B>,
-    shard: &mut Shard<L, F>,
-    children: &[Offer<L>],
-) -> Result<(), Stopped> {
-    shard.make_room(children.len(), task)?;
-    shard.absorb(children, task.bound);
-    Ok(())
-}
-
 /// Expands up to `quota` positions, and says how many.
 #[inline(always)]
 fn expand<L: Layout, B: Bound<L>, F: Frontier>(
@@ -105,11 +94,6 @@ fn expand<L: Layout, B: Bound<L>, F: Frontier>(
         }
         expanded += more;
         outbox.iter_mut().try_for_each(|mail| reserve(mail, MAX_LANES))?;
-        batch.drain(
-            task,
-            shard.best,
-            #[inline(always)]
-            |offer| outbox[owner(offer.child.state, shards)].push(offer),
-        );
+        batch.drain(task, |node| outbox[owner(node.state, shards)].push(node));
     }
 }

@@ -4,7 +4,7 @@ use super::batch::Batch;
 use super::bound::Bound;
 use super::frontier::Frontier;
 use super::lanes::MAX_LANES;
-use super::shard::{Offer, Shard, Task};
+use super::shard::{Node, Shard, Task};
 use super::state::Layout;
 use crate::Stopped;
 
@@ -15,9 +15,13 @@ const REPORT_EVERY: u64 = 1024;
 /// a long search, and wastes little in a short one.
 const GROWTH: u64 = 3;
 
+/// The nodes to make room for at first: enough for most starts of part 1, and of part 2.
+const SMALL_SEARCH: usize = 256;
+const USUAL_SEARCH: usize = 2048;
+
 /// A search that can pause.
 pub(super) struct Serial<'a, L: Layout, B, F> {
-    task: Task<'a, L, B>,
+    task: &'a Task<'a, L, B>,
     shard: Shard<L, F>,
     batch: Batch<L>,
     expanded: u64,
@@ -25,12 +29,11 @@ pub(super) struct Serial<'a, L: Layout, B, F> {
 
 impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
     #[inline(always)]
-    pub(super) fn new(task: Task<'a, L, B>) -> Result<Self, Stopped> {
+    pub(super) fn new(task: &'a Task<'a, L, B>) -> Result<Self, Stopped> {
         let mut shard = Shard::new(0, 1);
-        let leaving: usize =
-            (0..task.game.layout.rooms()).map(|room| task.game.start.leaving(room)).sum();
-        shard.make_room(if leaving > 8 { 1024 } else { 128 }, &task)?;
-        shard.absorb(&[Offer::start(task.game)], task.bound);
+        let is_small = (0..task.game.layout.rooms()).all(|room| task.game.start.leaving(room) <= 2);
+        shard.make_room(if is_small { SMALL_SEARCH } else { USUAL_SEARCH }, task)?;
+        shard.absorb(&[Node::start(task.game)], task)?;
         Ok(Self { task, shard, batch: Batch::new(), expanded: 0 })
     }
 
@@ -38,7 +41,7 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
     #[inline(always)]
     pub(super) fn run(&mut self, limit: u64) -> Result<bool, Stopped> {
         let Self { task, shard, batch, expanded } = self;
-        let mut offers = Vec::with_capacity(MAX_LANES);
+        let mut nodes = Vec::with_capacity(MAX_LANES);
         while *expanded < limit {
             let more = batch.fill(task, shard, 1 + *expanded / GROWTH);
             if more == 0 && batch.is_empty() {
@@ -48,10 +51,9 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
             if *expanded % REPORT_EVERY < more {
                 task.control.report(*expanded, None)?;
             }
-            offers.clear();
-            batch.drain(task, shard.best, |offer| offers.push(offer));
-            shard.make_room(offers.len(), task)?;
-            shard.absorb(&offers, task.bound);
+            nodes.clear();
+            batch.drain(task, |node| nodes.push(node));
+            shard.absorb(&nodes, task)?;
         }
         Ok(false)
     }

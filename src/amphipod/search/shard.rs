@@ -1,13 +1,18 @@
 //! The memory of an A* search: the cheapest known way to each position, and which to expand next.
 //!
 //! The serial engine has one shard. The parallel engine deals positions among several by hash.
+//!
+//! Many ways lead to one position, and only the cheapest should be expanded. Where the bound is
+//! dear, a position is settled and looked up as it arrives, so that its bound is worked out once.
+//! Where the bound is [cheap](Bound::CHEAP), that waits for its turn, which for many never comes.
 
 use super::bound::{Bound, DEAD};
 use super::frontier::Frontier;
 use super::game::{Child, Cost, Game};
 use super::lanes::MAX_LANES;
+use super::seen::Seen;
 use super::state::{Layout, State};
-use crate::control::{reserve, zeroed};
+use crate::control::reserve;
 use crate::{Control, Stopped};
 
 /// A node's index in its shard, times the number of shards, plus the index of its shard.
@@ -16,88 +21,64 @@ pub(super) type NodeId = u32;
 /// The parent of the start.
 const NO_PARENT: NodeId = NodeId::MAX;
 
-/// A table of more slots, with its nodes, is too large for a core's own cache.
-const CACHED_SLOTS: usize = 1 << 15;
-
 /// What all the shards of a search share.
 pub(super) struct Task<'a, L: Layout, B> {
     pub(super) game: &'a Game<L>,
     pub(super) bound: &'a B,
-    pub(super) control: Control<'a>,
+    pub(super) control: &'a Control<'a>,
 }
 
-impl<L: Layout, B> Copy for Task<'_, L, B> {}
-
-impl<L: Layout, B> Clone for Task<'_, L, B> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-/// A way to a settled position.
+/// A way to a position.
 #[derive(Clone, Copy)]
-pub(super) struct Offer<L: Layout> {
-    pub(super) child: Child<L>,
-    /// The bound's first look.
+pub(super) struct Node<L: Layout> {
+    pub(super) state: State<L>,
+    pub(super) spent: Cost,
+    /// No more than what is still to pay.
     pub(super) least: u32,
     pub(super) parent: NodeId,
 }
 
-impl<L: Layout> Offer<L> {
+impl<L: Layout> Node<L> {
     #[inline(always)]
     pub(super) fn start(game: &Game<L>) -> Self {
-        let state = game.settle(game.start, |_| ());
-        Self { child: Child { state, spent: 0 }, least: 0, parent: NO_PARENT }
+        Self { state: game.settle(game.start, |_| ()), spent: 0, least: 0, parent: NO_PARENT }
     }
-}
 
-#[derive(Clone, Copy)]
-struct Node<L: Layout> {
-    state: State<L>,
-    spent: Cost,
-    least: u32,
-    parent: NodeId,
+    /// No more than the cost of a game that goes this way.
+    pub(super) fn estimate(&self) -> Cost {
+        self.spent + Cost::from(self.least)
+    }
 }
 
 pub(super) struct Shard<L: Layout, F> {
     nodes: Vec<Node<L>>,
-    /// An open-addressed table, at most half full. A slot holds the high half of a state's hash,
-    /// which also places it, above its node's index plus one. An empty slot is 0.
-    slots: Vec<u64>,
+    seen: Seen,
     frontier: F,
     /// The cost of the best game known.
     pub(super) best: Cost,
-    /// The node of the sorted burrow, once this shard has it.
+    /// The cheapest node of the sorted burrow in this shard.
     goal: Option<usize>,
     index: usize,
     shards: usize,
 }
 
 impl<L: Layout, F: Frontier> Shard<L, F> {
-    /// Shard `index` of so many. It holds nothing until it has [made room](Self::make_room).
+    /// Shard `index` of so many.
     #[inline(always)]
     pub(super) fn new(index: usize, shards: usize) -> Self {
-        let frontier = F::default();
-        Self {
-            nodes: Vec::new(),
-            slots: Vec::new(),
-            frontier,
-            best: Cost::MAX,
-            goal: None,
-            index,
-            shards,
-        }
+        let (nodes, seen, frontier) = Default::default();
+        Self { nodes, seen, frontier, best: Cost::MAX, goal: None, index, shards }
     }
 
-    /// Makes room to [`absorb`](Self::absorb) so many more positions.
+    /// Makes room for so many more nodes.
     #[inline(always)]
     pub(super) fn make_room(
         &mut self,
         more: usize,
         task: &Task<'_, L, impl Bound<L>>,
     ) -> Result<(), Stopped> {
-        if 2 * (self.nodes.len() + more) > self.slots.len() {
-            self.grow(self.nodes.len() + more, task.bound.bytes(), &task.control)?;
+        if self.nodes.len() + more > self.seen.capacity() {
+            self.grow(self.nodes.len() + more, task.bound.bytes(), task.control)?;
         }
         self.frontier.reserve(more)
     }
@@ -110,9 +91,9 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         control: &Control<'_>,
     ) -> Result<(), Stopped> {
         let capacity = nodes.next_power_of_two();
-        // Shards fill evenly, so each answers for all. Two new slots and one old serve each node.
-        let node_bytes = size_of::<Node<L>>() + F::BYTES_PER_NODE + 3 * size_of::<u64>();
+        // Shards fill evenly, so each answers for all.
         let all_nodes = capacity as u64 * self.shards as u64;
+        let node_bytes = size_of::<Node<L>>() + F::BYTES_PER_NODE + Seen::BYTES_PER_NODE;
         let needed = all_nodes * node_bytes as u64 + other_bytes;
         control.admit(needed)?;
         if all_nodes > u64::from(NodeId::MAX) {
@@ -120,108 +101,111 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         }
         let more = capacity - self.nodes.len();
         reserve(&mut self.nodes, more)?;
-        let old = std::mem::replace(&mut self.slots, zeroed(2 * capacity)?);
-        if !self.nodes.is_empty() {
-            for slot in old.into_iter().filter(|&slot| slot != 0) {
-                let at = self.probe(slot, |_| false);
-                self.slots[at] = slot;
+        self.seen.grow(capacity)
+    }
+
+    /// Takes in nodes that have had the bound's first look.
+    #[inline(always)]
+    pub(super) fn absorb<B: Bound<L>>(
+        &mut self,
+        nodes: &[Node<L>],
+        task: &Task<'_, L, B>,
+    ) -> Result<(), Stopped> {
+        self.make_room(nodes.len(), task)?;
+        if B::CHEAP {
+            for (node, index) in nodes.iter().zip(self.nodes.len() as u32..) {
+                self.frontier.push(node.estimate(), index);
+            }
+            self.nodes.extend_from_slice(nodes);
+            return Ok(());
+        }
+        for nodes in nodes.chunks(MAX_LANES) {
+            self.prefetch(nodes);
+            for &node in nodes {
+                self.merge(node, task.bound);
             }
         }
         Ok(())
     }
 
+    /// Reads what these nodes will need, in loops so short that the cache misses overlap.
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    /// The first slot for this hash that is empty or `matches`.
-    #[inline(always)]
-    fn probe(&self, hash: u64, matches: impl Fn(u64) -> bool) -> usize {
-        let mut at = self.home(hash);
-        while self.slots[at] != 0 && !matches(self.slots[at]) {
-            at = (at + 1) & (self.slots.len() - 1);
+    fn prefetch(&self, nodes: &[Node<L>]) {
+        let mut guesses = [0; MAX_LANES];
+        for (guess, node) in guesses.iter_mut().zip(nodes) {
+            *guess = self.seen.guess(node.state.hash()).unwrap_or(0);
         }
-        at
+        let spent = |&guess: &usize| self.nodes.get(guess).map_or(0, |node| node.spent);
+        std::hint::black_box(guesses[..nodes.len()].iter().map(spent).sum::<Cost>());
     }
 
-    /// Takes in ways to positions, for which it has [made room](Self::make_room).
+    /// Queues a settled position, unless it is dead or a way to it that is no dearer is known.
     #[inline(always)]
-    pub(super) fn absorb(&mut self, offers: &[Offer<L>], bound: &impl Bound<L>) {
-        for offers in offers.chunks(MAX_LANES) {
-            if self.slots.len() > CACHED_SLOTS {
-                self.prefetch(offers);
+    fn merge(&mut self, mut node: Node<L>, bound: &impl Bound<L>) {
+        let hash = node.state.hash();
+        let index = match self.seen.find(hash, |known| self.nodes[known].state == node.state) {
+            (_, Some(known)) if self.nodes[known].spent <= node.spent => return,
+            (_, Some(known)) => {
+                node.least = self.nodes[known].least;
+                self.nodes[known] = node;
+                known
             }
-            for &offer in offers {
-                self.offer(offer, bound);
+            (at, None) => {
+                node.least = bound.refine(node.state, node.least);
+                self.seen.set(at, hash, self.nodes.len());
+                self.nodes.push(node);
+                self.nodes.len() - 1
             }
-        }
-    }
-
-    /// Reads what these offers will need, in loops so short that the cache misses overlap.
-    #[inline(always)]
-    fn prefetch(&self, offers: &[Offer<L>]) {
-        let mut nodes = [0; MAX_LANES];
-        for (node, offer) in nodes.iter_mut().zip(offers) {
-            let hash = offer.child.state.hash();
-            let slot = self.slots[self.home(hash)];
-            *node = if (slot ^ hash) >> 32 == 0 { slot as u32 } else { 0 }.saturating_sub(1);
-        }
-        let spent = |&node: &u32| self.nodes.get(node as usize).map_or(0, |node| node.spent);
-        std::hint::black_box(nodes[..offers.len()].iter().map(spent).sum::<Cost>());
-    }
-
-    /// Queues a position, unless it is dead or a way to it that is no dearer is known.
-    #[inline(always)]
-    fn offer(&mut self, offer: Offer<L>, bound: &impl Bound<L>) {
-        let Offer { child: Child { state, spent }, least, parent } = offer;
-        let hash = state.hash();
-        let node_of = |slot: u64| slot as u32 as usize - 1;
-        let at = self.probe(hash, |slot| {
-            (slot ^ hash) >> 32 == 0 && self.nodes[node_of(slot)].state == state
-        });
-        let (index, least) = if self.slots[at] == 0 {
-            let least = bound.refine(state, least);
-            self.nodes.push(Node { state, spent, least, parent });
-            self.slots[at] = hash >> 32 << 32 | self.nodes.len() as u64;
-            (self.nodes.len() - 1, least)
-        } else {
-            let node = &mut self.nodes[node_of(self.slots[at])];
-            if node.spent <= spent {
-                return;
-            }
-            (node.spent, node.parent) = (spent, parent);
-            (node_of(self.slots[at]), node.least)
         };
-        if state == State::sorted() {
-            self.goal = Some(index);
-            self.best = self.best.min(spent);
-        } else if least != DEAD {
-            self.frontier.push(spent + Cost::from(least), index as u32);
+        if node.least != DEAD {
+            self.frontier.push(node.estimate(), index as u32);
         }
     }
 
-    /// The next position that might lead to a better game than the best known.
+    /// Settles a node whose turn has come, and says whether it is the cheapest way there so far.
     #[inline(always)]
-    pub(super) fn next(&mut self) -> Option<(Child<L>, NodeId)> {
+    fn claim(&mut self, index: usize, game: &Game<L>) -> bool {
+        let node = &mut self.nodes[index];
+        node.state = game.settle(node.state, |_| ());
+        let (Node { state, spent, .. }, hash) = (*node, node.state.hash());
+        let (at, known) = self.seen.find(hash, |known| self.nodes[known].state == state);
+        let is_cheapest = known.is_none_or(|known| spent < self.nodes[known].spent);
+        if is_cheapest {
+            self.seen.set(at, hash, index);
+        }
+        is_cheapest
+    }
+
+    /// The next settled position that might lead to a better game than the best known.
+    #[inline(always)]
+    pub(super) fn next<B: Bound<L>>(
+        &mut self,
+        task: &Task<'_, L, B>,
+    ) -> Option<(Child<L>, NodeId)> {
         loop {
             let (estimate, index) = self.frontier.pop(self.best)?;
-            let Node { state, spent, least, .. } = self.nodes[index as usize];
-            // A node that was queued again at a lower cost leaves a stale entry behind.
-            if estimate == spent + Cost::from(least) && estimate < self.best {
-                let id = index as usize * self.shards + self.index;
-                return Some((Child { state, spent }, id as NodeId));
+            let index = index as usize;
+            // Merging a cheaper way into a node leaves its earlier entry behind.
+            let is_current = || B::CHEAP || estimate == self.nodes[index].estimate();
+            if estimate < self.best && is_current() && (!B::CHEAP || self.claim(index, task.game)) {
+                let Node { state, spent, .. } = self.nodes[index];
+                if state != State::sorted() {
+                    return Some((Child { state, spent }, self.id(index)));
+                }
+                (self.goal, self.best) = (Some(index), spent);
             }
         }
+    }
+
+    fn id(&self, index: usize) -> NodeId {
+        (index * self.shards + self.index) as NodeId
     }
 }
 
-/// The node of the sorted burrow and its cost, if the search reached it.
-pub(super) fn goal<L: Layout, F>(shards: &[Shard<L, F>]) -> Option<(NodeId, Cost)> {
-    shards.iter().find_map(|shard| {
-        let index = shard.goal?;
-        Some(((index * shards.len() + shard.index) as NodeId, shard.nodes[index].spent))
-    })
+/// The cost of the sorted burrow and its node, if the search reached it.
+pub(super) fn goal<L: Layout, F: Frontier>(shards: &[Shard<L, F>]) -> Option<(Cost, NodeId)> {
+    let goal = |shard: &Shard<L, F>| shard.goal.map(|at| (shard.nodes[at].spent, shard.id(at)));
+    shards.iter().filter_map(goal).min()
 }
 
 /// The positions from the start to this node.
