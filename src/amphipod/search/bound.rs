@@ -2,21 +2,16 @@
 //!
 //! Every game opens the rooms in some order. Take the moment when room `r` opens, with the set `S`
 //! open before it. Those now in the hallway who cannot get home with only `S` open have not moved,
-//! so they fence `r` in, and the [`table`] gives the least that its amphipods have paid. The
+//! so they fence `r` in, and the [`table`](super::table) gives the least that its amphipods have paid. The
 //! hallway must also hold them, the stops that `r` needs, and the *residue*: all who came out of
 //! `S` and live outside it. If it cannot, that step is impossible.
 //!
 //! The bound is the cheapest order of possible steps. It ignores only how those who have yet to
 //! park get in each other's way, so it never overestimates. With no such order, the position is dead.
 
-use wide::u8x16;
-
-use super::game::{Cost, Game};
+use super::game::Game;
 use super::lanes::{Lanes, MAX_LANES};
-use super::state::{General, Layout, Rooms, State, Stops, below, members};
-use super::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
-use crate::amphipod::Burrow;
-use crate::control::reserve;
+use super::state::{Layout, State};
 use crate::{Control, Stopped};
 
 /// The bound of a dead position.
@@ -48,181 +43,8 @@ pub(super) trait Bound<L: Layout>: Sized + Sync {
     fn sift(&self, states: &[State<L>; MAX_LANES], count: usize, sifted: &mut Sifted);
 
     /// Improves on the first look at a position that proves to be new. Gives no more than the
-    /// [`Cost`] of sorting it, or [`DEAD`].
+    /// [`Cost`](super::game::Cost) of sorting it, or [`DEAD`].
     fn refine(&self, _: State<L>, least: u32) -> u32 {
         least
-    }
-}
-
-/// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
-/// have yet to leave it.
-#[inline(always)]
-pub(super) fn residues<L: Layout>(game: &Game<L>, room: usize, first: u8) -> Residues {
-    let sets = COUNTING | u8x16::splat(first);
-    let shut = |room: usize| (sets & u8x16::splat(1 << room)).simd_eq(u8x16::splat(0));
-    let mut residues = [u8x16::splat(0); _];
-    for leaving in 1..=game.start.leaving(room) {
-        let stays = !shut(room) & shut(game.leaver(room, leaving).kind.into());
-        residues[leaving] = residues[leaving - 1] + (stays & u8x16::splat(1));
-    }
-    residues
-}
-
-pub(super) type Residues = [u8x16; Burrow::MAX_DEPTH + 1];
-
-const SETS: usize = 1 << Burrow::MAX_ROOMS;
-
-/// The bound for any hallway. There are too many sets of open rooms to try them all, so it visits
-/// only those that possible steps reach.
-pub(super) struct Sparse<V> {
-    lanes: V,
-    layout: General,
-    stacks: [Stops; 2],
-    entries: Vec<Entry>,
-    rooms: [RoomTable; Burrow::MAX_ROOMS],
-    /// By block of 16 sets, and then by room.
-    residues: Vec<[Residues; Burrow::MAX_ROOMS]>,
-}
-
-/// Where a room's table lies in the entries: by block of lanes, number yet to leave, and reach.
-#[derive(Clone, Copy, Default)]
-struct RoomTable {
-    first: usize,
-    block_len: usize,
-    reaches: usize,
-}
-
-impl<V: Lanes> Bound<General> for Sparse<V> {
-    type Lanes = V;
-    const CHEAP: bool = false;
-
-    #[inline(always)]
-    fn new(game: &Game<General>, lanes: V, control: &Control<'_>) -> Result<Self, Stopped> {
-        let layout = game.layout;
-        let blocks = (1usize << (layout.rooms() - 1)).div_ceil(SETS_PER_ENTRY);
-        let mut rooms = [RoomTable::default(); _];
-        let mut len = 0;
-        for (room, place) in rooms.iter_mut().enumerate().take(layout.rooms()) {
-            let reaches = table::reaches(layout, room);
-            let block_len = reaches * (game.start.leaving(room) + 1);
-            *place = RoomTable { first: len, block_len, reaches };
-            len += blocks * block_len;
-        }
-        control.admit((len * size_of::<Entry>()) as u64)?;
-        let mut entries = Vec::new();
-        reserve(&mut entries, len)?;
-        for room in 0..layout.rooms() {
-            for block in 0..blocks {
-                table::append(game, room, block * SETS_PER_ENTRY, &mut entries);
-            }
-        }
-        let block = |first| std::array::from_fn(|room| residues(game, room, first as u8));
-        let residues = (0..=layout.all_rooms()).step_by(16).map(block).collect();
-        Ok(Self { lanes, layout, stacks: game.stacks, entries, rooms, residues })
-    }
-
-    fn lanes(&self) -> V {
-        self.lanes
-    }
-
-    fn bytes(&self) -> u64 {
-        (size_of_val(&self.entries[..]) + size_of_val(&self.residues[..])) as u64
-    }
-
-    #[inline(always)]
-    fn sift(&self, states: &[State<General>; MAX_LANES], count: usize, sifted: &mut Sifted) {
-        // Many fail at the first step: no room can be emptied at all.
-        for (lane, &state) in states[..count].iter().enumerate() {
-            let fence = self.pushed_back(state.occupied());
-            let mut rooms = 0..self.layout.rooms();
-            let live = rooms.any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER);
-            sifted.live |= u64::from(live) << lane;
-        }
-    }
-
-    #[inline(always)]
-    fn refine(&self, state: State<General>, _: u32) -> u32 {
-        let Some(waiting) = self.waiting(state) else { return DEAD };
-        let layout = self.layout;
-        let mut least = [DEAD; SETS];
-        // Breadth first, so that a set is visited after all of its subsets.
-        let mut queue = [0u8; SETS + 1];
-        let (mut visited, mut queued) = (0, 1);
-        queue[0] = state.open(layout) as u8;
-        least[usize::from(queue[0])] = 0;
-        while visited < queued {
-            let open = Rooms::from(queue[visited]);
-            visited += 1;
-            let shut = layout.all_rooms() & !open;
-            let mut occupied = 0;
-            for (kind, waiting) in waiting.iter().enumerate() {
-                occupied |= if shut >> kind & 1 == 1 { *waiting } else { 0 };
-            }
-            let mut taken = occupied.count_ones() as usize;
-            for (room, residues) in self.residues[open / 16].iter().enumerate() {
-                taken += usize::from(residues[state.leaving(room)].as_array()[open % 16]);
-            }
-            let fence = self.pushed_back(occupied);
-            for room in members(shut as u64) {
-                let (cost, stops) = self.look_up(state, room, fence, open);
-                let possible = taken + usize::from(stops) <= layout.stops();
-                let total = (Cost::from(least[open]) + Cost::from(cost)).min((DEAD - 1).into());
-                let next = (open | 1 << room) % SETS;
-                queue[queued] = next as u8;
-                queued += usize::from(possible & (least[next] == DEAD));
-                least[next] = least[next].min(if possible { total as u32 } else { DEAD });
-            }
-        }
-        least[layout.all_rooms()]
-    }
-}
-
-impl<V> Sparse<V> {
-    /// For each room, who in the hallway cannot leave until it is open: its own kind, and all
-    /// whom they block. `None` if some can never leave, because they block each other.
-    #[inline(always)]
-    fn waiting(&self, state: State<General>) -> Option<[Stops; Burrow::MAX_ROOMS]> {
-        let mut waiting = [0; Burrow::MAX_ROOMS];
-        let mut rest = state.occupied();
-        while rest != 0 {
-            let before = rest;
-            // Those on the right end go first from left to right, and those on the left end the other way.
-            let first_door = self.layout.door(0);
-            let outward = members(rest & !below(first_door))
-                .chain(members((rest & below(first_door)).reverse_bits()).map(|bit| 31 - bit));
-            for stop in outward {
-                let kind = state.kind(stop);
-                let way = self.layout.way_home(stop, kind);
-                let leaves = Stops::from(rest & way == 0) << stop;
-                rest ^= leaves;
-                for (room, waiting) in waiting.iter_mut().enumerate() {
-                    *waiting |= if (room == kind) | (*waiting & way != 0) { leaves } else { 0 };
-                }
-            }
-            if rest == before {
-                return None;
-            }
-        }
-        Some(waiting)
-    }
-
-    /// The occupied stops, if those in the stacks were pushed all the way back for free.
-    #[inline(always)]
-    fn pushed_back(&self, occupied: Stops) -> Stops {
-        let [left, right] = self.stacks;
-        let count = |stack: Stops| (occupied & stack).count_ones() as usize;
-        occupied & !(left | right) | below(count(left)) | !below(self.layout.stops() - count(right))
-    }
-
-    /// The cost and the stops that it takes to empty a room, fenced in by these stops.
-    #[inline(always)]
-    fn look_up(&self, state: State<General>, room: usize, fence: Stops, open: Rooms) -> (u32, u8) {
-        let door = self.layout.door(room);
-        let (left, right) = table::free_beside(fence, door);
-        let reach = table::reach(left, right, self.layout.stops() - door);
-        let (lane, table) = (table::index(open, room), &self.rooms[room]);
-        let first = table.first + lane / SETS_PER_ENTRY * table.block_len;
-        let entry = &self.entries[first + state.leaving(room) * table.reaches + reach];
-        entry.get(lane % SETS_PER_ENTRY)
     }
 }

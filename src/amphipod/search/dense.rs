@@ -1,7 +1,8 @@
 //! The [`bound`](super::bound) for the puzzle's shape: one position in each lane of a vector.
 //!
 //! Four rooms make only 32 steps, so all are tried, possible or not, without a branch. Each step's
-//! table is small enough to look up within vector registers.
+//! table is small enough to look up within vector registers. Amphipods that block each other for
+//! good are not sought out: they are rare, and the search soon runs out of moves.
 //!
 //! ```text
 //! stop   0 1   2   3   4   5 6

@@ -227,9 +227,10 @@ impl<L: Layout> Game<L> {
         let together = u64::BITS as usize / stride;
         for group in (0..self.layout.rooms()).step_by(together) {
             let (mut choices, mut firsts) = (0, [0; Burrow::MAX_ROOMS]);
-            for at in 0..together.min(self.layout.rooms() - group) {
-                let inside = (first..=end).contains(&self.layout.door(group + at));
-                let top = self.leaver(group + at, parent.state.leaving(group + at));
+            let rooms = group..self.layout.rooms().min(group + together);
+            for (at, room) in rooms.enumerate() {
+                let inside = (first..=end).contains(&self.layout.door(room));
+                let top = self.leaver(room, parent.state.leaving(room));
                 choices |= (u64::from(top.targets & free) * u64::from(inside)) << (stride * at);
                 firsts[at] = top.parkings as usize;
             }

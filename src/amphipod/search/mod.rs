@@ -1,9 +1,11 @@
 //! The search for the least energy: A* over a pruned game.
 //!
 //! [`state`] packs a position, and [`game`] gives the moves worth trying. [`bound`] says how much
-//! a position must still cost, from the rooms' [`table`]s. A [`shard`] keeps the positions seen,
-//! and its [`frontier`] gives up the most promising. The [`serial`] engine works one shard, and the
-//! [`parallel`] engine one for each thread. [`trace`] turns the best path into legal moves.
+//! a position must still cost, from the rooms' [`table`]s. [`sparse`] works that out for any shape,
+//! and [`dense`] for the puzzle's, in vector [`lanes`] that a [`batch`] fills. A [`shard`] keeps
+//! the positions [`seen`], and its [`frontier`] gives up the most promising. The [`serial`] engine
+//! works one shard, and the [`parallel`] engine one for each thread. [`trace`] turns the best path
+//! into legal moves.
 
 mod batch;
 mod bound;
@@ -15,19 +17,21 @@ mod parallel;
 mod seen;
 mod serial;
 mod shard;
+mod sparse;
 mod state;
 mod table;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-use self::bound::{Bound, Sparse};
+use self::bound::Bound;
 use self::dense::Dense;
 use self::frontier::{Buckets, Frontier, Heap};
 use self::game::Game;
 use self::lanes::{Lanes, Portable};
 use self::serial::Serial;
 use self::shard::{Shard, Task};
+use self::sparse::Sparse;
 use self::state::{General, Layout, Puzzle};
 use super::{Burrow, Move};
 use crate::{Control, Stopped};

@@ -26,7 +26,12 @@ const GROWTH: u64 = 256;
 const BATCH: (u64, u64) = (32, 1024);
 
 /// Children on their way from one shard, by the shard that they go to.
-type Outbox<L> = Vec<Vec<Node<L>>>;
+type Outbox<L> = Vec<Mail<L>>;
+
+/// Aligned, so that no two threads write to one cache line.
+#[derive(Clone)]
+#[repr(align(128))]
+struct Mail<L: Layout>(Vec<Node<L>>);
 
 pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
     task: &Task<'_, L, B>,
@@ -34,10 +39,10 @@ pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
 ) -> Result<Vec<Shard<L, F>>, Stopped> {
     let count = pool.current_num_threads();
     let mut shards: Vec<_> = (0..count).map(|index| Shard::new(index, count)).collect();
-    let mut sent: Vec<Outbox<L>> = vec![vec![Vec::new(); count]; count];
+    let mut sent: Vec<Outbox<L>> = vec![vec![Mail(Vec::new()); count]; count];
     let mut sending = sent.clone();
     let start = Node::start(task.game);
-    sent[0][owner(start.state, count)].push(start);
+    sent[0][owner(start.state, count)].0.push(start);
 
     pool.install(|| {
         let mut expanded = 0;
@@ -51,7 +56,7 @@ pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
                         #[inline(always)]
                         || {
                             for from in &sent {
-                                shard.absorb(&from[index], task)?;
+                                shard.absorb(&from[index].0, task)?;
                             }
                             expand(task, shard, quota, outbox)
                         },
@@ -84,7 +89,7 @@ fn expand<L: Layout, B: Bound<L>, F: Frontier>(
     quota: u64,
     outbox: &mut Outbox<L>,
 ) -> Result<u64, Stopped> {
-    outbox.iter_mut().for_each(Vec::clear);
+    outbox.iter_mut().for_each(|mail| mail.0.clear());
     let shards = outbox.len();
     let (mut batch, mut expanded) = (Batch::new(), 0);
     loop {
@@ -93,7 +98,7 @@ fn expand<L: Layout, B: Bound<L>, F: Frontier>(
             return Ok(expanded);
         }
         expanded += more;
-        outbox.iter_mut().try_for_each(|mail| reserve(mail, MAX_LANES))?;
-        batch.drain(task, |node| outbox[owner(node.state, shards)].push(node));
+        outbox.iter_mut().try_for_each(|mail| reserve(&mut mail.0, MAX_LANES))?;
+        batch.drain(task, |node| outbox[owner(node.state, shards)].0.push(node));
     }
 }

@@ -50,6 +50,8 @@ impl<L: Layout> Node<L> {
     }
 }
 
+/// Aligned, so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(super) struct Shard<L: Layout, F> {
     nodes: Vec<Node<L>>,
     seen: Seen,

@@ -35,7 +35,7 @@ impl Entry {
         Self { costs: [i32x4::splat(Self::DEAREST); 2], stops: u8x16::splat(Self::NEVER) };
     const NOTHING: Self = Self { costs: [i32x4::splat(0); 2], stops: u8x16::splat(0) };
 
-    /// The cost and the stops of one lane.
+    /// The cost and the stops of one set.
     #[inline(always)]
     pub(super) fn get(&self, lane: usize) -> (u32, u8) {
         let costs: &[u32; SETS_PER_ENTRY] = bytemuck::cast_ref(&self.costs);
@@ -102,12 +102,12 @@ pub(super) const fn reach(left: usize, right: usize, most_right: usize) -> usize
     left * (most_right + 1) + right
 }
 
-/// Appends a room's table for the lanes from `first_lane`: by number yet to leave, then by [`reach`].
+/// Appends a room's table for the sets from `first_set`: by number yet to leave, then by [`reach`].
 #[inline(always)]
 pub(super) fn append<L: Layout>(
     game: &Game<L>,
     room: usize,
-    first_lane: usize,
+    first_set: usize,
     table: &mut Vec<Entry>,
 ) {
     let size = reaches(game.layout, room);
@@ -116,16 +116,16 @@ pub(super) fn append<L: Layout>(
     for leaving in 1..=game.start.leaving(room) {
         let (done, todo) = table[first + size * (leaving - 1)..].split_at_mut(size);
         let top = game.leaver(room, leaving);
-        let home_shut = shut_lanes(top, room, first_lane);
+        let home_shut = where_shut(top, room, first_set);
         fill(game, room, leaving, home_shut, done, &mut todo[..size]);
     }
 }
 
-/// Impossible in each lane where this amphipod's own room is not open, and nothing in the others.
+/// Impossible for each set where this amphipod's own room is not open, and nothing in the others.
 #[inline(always)]
-fn shut_lanes(top: &Leaver, room: usize, first_lane: usize) -> Entry {
+fn where_shut(top: &Leaver, room: usize, first_set: usize) -> Entry {
     let home = index(1 << top.kind, room);
-    let block_shut = first_lane & home == 0;
+    let block_shut = first_set & home == 0;
     let (block, home) = (if block_shut { -1 } else { 0 }, (home % SETS_PER_ENTRY) as u8);
     let shut = |lanes: [i32; 4]| {
         let shut = (i32x4::from_array(lanes) & i32x4::splat(home.into())).simd_eq(i32x4::splat(0));
