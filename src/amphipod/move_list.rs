@@ -257,7 +257,9 @@ fn could_be_listed(text: &str) -> bool {
     let is_short = |word: &str| word.chars().count() <= 2;
     // Such as `C-3`, or `C-x` and `C-` by mistake.
     let is_joined = |word: &str| {
-        word.trim_start_matches(is_arrow).contains(is_arrow) && word.split(is_arrow).all(is_short)
+        word.trim_start_matches(is_arrow).split_once(is_arrow).is_some_and(|(from, rest)| {
+            is_short(from) && rest.split(is_arrow).all(|to| to.chars().count() <= 3)
+        })
     };
     // Such as `C10`, or `X3` and `C 3` by mistake.
     let is_terse = |word: &str| is_short(word) || take_move(word).is_some();
