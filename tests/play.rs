@@ -101,7 +101,7 @@ fn read(folder: &TempDir, name: &str) -> String {
 fn a_move_an_undo_a_hint_a_save_and_a_resume() {
     let folder = folder_with("day23.txt", EXAMPLE);
     let mut player = Player::start(folder.path(), "day23.txt");
-    player.expect("", "Energy: 0 in 0 moves").expect("c", "C-3 (40)");
+    player.expect("", "Energy: 0 in 0 moves").expect("c", "C-3(40)");
     player.expect("3\r", "Energy: 40 in 1 move").expect("u", "Undid C-3").expect("r", "Redid C-3");
     player.expect("b0\r", "B-0 is illegal: amphipods cannot pass each other");
     player.expect("?", "Hint: try B-C").expect("\r", "Energy: 440 in 2 moves");
@@ -127,7 +127,10 @@ fn the_cursor_the_outlook_finishing_and_another_attempt() {
     player.expect(&format!("{LEFT}\r"), "(B)").expect(&format!("{LEFT}\r"), "Played: A-0");
     player.expect("", "over the optimum of 12521").expect("!", "Sorted, for");
     player.expect("n", "Attempt 2   Your best:").expect("a3 c5 d7 ", "The game is lost");
-    player.expect("uuu!", "Sorted, for 12521").expect("q", "Saved");
+    player
+        .expect("uuu!", "Sorted, for 12521")
+        .expect("\r\r", "Press n")
+        .expect("q", "12521 energy");
     assert_eq!(read(&folder, "day23.moves").matches("leastway moves 1").count(), 2);
 }
 

@@ -121,8 +121,10 @@ fn history(moves: &[Move]) -> String {
 /// The legal moves of the amphipod in hand, with their costs.
 fn options(session: &Session) -> String {
     let moves = session.options();
-    let Some(first) = moves.first() else { return String::new() };
-    let costs: Vec<_> = moves.iter().map(|step| format!("{step} ({})", step.energy)).collect();
+    let Some(first) = moves.first().filter(|_| !session.burrow().is_sorted()) else {
+        return String::new();
+    };
+    let costs: Vec<_> = moves.iter().map(|step| format!("{step}({})", step.energy)).collect();
     format!("Amphipod {} can go (energy): {}", first.pod, costs.join(" "))
 }
 

@@ -8,6 +8,8 @@ use super::record::Record;
 /// Longer than any move.
 const MAX_TYPED: usize = 8;
 
+const SORTED: &str = "The burrow is sorted. Press n for another attempt, or u to undo.";
+
 /// A key, as the game understands it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -98,6 +100,11 @@ impl Session {
             Key::Left => self.cursor = (self.cursor + columns - 1) % columns,
             Key::Right => self.cursor = (self.cursor + 1) % columns,
             Key::Next => self.jump(),
+            // The rules allow more moves, but a stray key should not spoil a finished game.
+            Key::Enter | Key::Char(' ' | ',') if self.burrow().is_sorted() => {
+                self.drop_choice();
+                self.message = SORTED.into();
+            }
             Key::Enter | Key::Char(' ' | ',') if !self.typed.is_empty() => self.play_typed(),
             Key::Enter | Key::Char(' ') => self.choose(),
             Key::Backspace if !self.typed.is_empty() => drop(self.typed.pop()),
@@ -219,8 +226,10 @@ impl Session {
     fn announce_end(&mut self) {
         if self.burrow().is_sorted() {
             let spent = self.record.current.spent();
-            self.message =
-                format!("Sorted, for {spent} energy! Press o to compare with the optimum.");
+            self.message = format!("Sorted, for {spent} energy!");
+            if self.outlook.is_none() {
+                self.message += " Press o to compare with the optimum.";
+            }
         } else if self.burrow().legal_moves().is_empty() {
             self.message += " Nobody can move now: press u to undo.";
         }
@@ -246,7 +255,7 @@ impl Session {
                 (self.picked, self.cursor) = (Some(step.spots().0), step.to.column);
                 describe("Hint: try", Some(step), "") + " Enter plays it."
             }
-            Ok(None) => "The burrow is sorted.".into(),
+            Ok(None) => SORTED.into(),
             Err(why) => why,
         };
     }
