@@ -90,14 +90,15 @@ fn could_be_row(line: &str) -> bool {
     let (found, length) = (digits(line), length(line));
     let is_comment = line.starts_with("//") || line.starts_with("# ");
     let is_date = line.matches(['-', '/', '.']).count() == 2;
-    let is_title = found <= MOST_DIGITS_IN_A_TITLE && (is_date || has_word(line, 2));
+    let is_title =
+        found <= MOST_DIGITS_IN_A_TITLE && (is_date || words(line, 2) > 0) || words(line, 3) > 2;
     found > 0 && 2 * found >= length && !is_comment && !is_title
 }
 
 /// Whether a line has a row of this `width` in it, or is as long as one and is not prose.
 fn matches_width(line: &str, width: usize) -> bool {
     let is_row = |word: &str| !word.contains('0') && digits(word) == width;
-    let is_as_long = length(line) == width && digits(line) > 0 && !has_word(line, 3);
+    let is_as_long = length(line) == width && digits(line) > 0 && words(line, 3) == 0;
     width > 2 && (is_as_long || line.split(is_separator).any(is_row))
 }
 
@@ -105,9 +106,11 @@ fn length(line: &str) -> usize {
     line.chars().filter(|&c| !is_separator(c)).count()
 }
 
-/// Whether some word of at least `letters` characters has no digit.
-fn has_word(line: &str, letters: usize) -> bool {
-    line.split(is_separator).any(|word| digits(word) == 0 && word.chars().count() >= letters)
+/// The number of words that have at least `letters` characters and no digit.
+fn words(line: &str, letters: usize) -> usize {
+    line.split(is_separator)
+        .filter(|word| digits(word) == 0 && word.chars().count() >= letters)
+        .count()
 }
 
 /// Whether a lone line holds several rows with white space between them.

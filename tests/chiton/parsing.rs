@@ -26,6 +26,7 @@ fn titles_are_skipped_even_with_numbers_in_them() {
         "// 2021/15",
         "AoC 2021, day 15:",
         "2021 day 15",
+        "Advent of Code 2021, day 15: 100 x 100, saved 2021-12-15 06:00:12",
         "2021-12-15",
         "// 2021-12-15 06:00:12 +0100 1639544412",
     ] {
