@@ -15,7 +15,7 @@ graph() {
     [[ $wanted == "  " || $wanted == *" $name "* ]] || return 0
     cargo flamegraph --profile profiling --bin leastway \
         --cmd "record -F 997 --call-graph dwarf,32768 -o $scratch/perf.data" \
-        --post-process "sed -Ef flamegraphs/tidy.sed" \
+        --post-process "awk -f flamegraphs/tidy.awk" \
         --title "leastway ${*//$scratch\//}" --min-width 0.3 --deterministic \
         --output "flamegraphs/$name.svg" -- "$@" >/dev/null
 }

@@ -1,0 +1,21 @@
+# Makes folded stacks readable. It keeps the library's own functions under short names, and the
+# system function at the top of a stack. Time in a dropped frame counts towards its caller.
+{
+    samples = $NF
+    sub(/ [0-9]+$/, "")
+    depth = split($0, frames, ";")
+    stack = previous = ""
+    for (i = 2; i <= depth; i++) {
+        name = frames[i]
+        is_library = name ~ /^<?leastway::/ && name !~ /^<?leastway::cli::|\{\{closure\}\}/
+        is_system = i == depth && name !~ /::/
+        if (!is_library && !is_system) continue
+        sub(/ as .*>::/, "::", name)
+        gsub(/<[^<>]*>|</, "", name)
+        parts = split(name, path, "::")
+        if (parts > 1) name = path[parts - 1] "::" path[parts]
+        if (name != previous) stack = stack (stack == "" ? "" : ";") name
+        previous = name
+    }
+    print (stack == "" ? "command line" : stack), samples
+}
