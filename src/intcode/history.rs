@@ -10,9 +10,9 @@ use crate::Stopped;
 use crate::control::reserve;
 
 /// The cells in a block of variables.
-pub(super) const BLOCK: usize = 8;
-/// The most blocks that every snapshot copies. A puzzle's droid writes three.
-const MAX_BLOCKS: usize = 8;
+pub(super) const BLOCK: usize = 4;
+/// The most blocks that every snapshot copies. A puzzle's droid writes five.
+const MAX_BLOCKS: usize = 12;
 
 /// A snapshot is a row of these. The first has the registers and the head, and the others are
 /// the variables.
@@ -98,7 +98,7 @@ impl History {
         saved: &mut Vec<Block>,
     ) -> Result<(), Stopped> {
         reserve(saved, 1 + self.variables.len())?;
-        saved.push([address as i64, self.head as i64, base, 0, 0, 0, 0, 0]);
+        saved.push([address as i64, self.head as i64, base, 0]);
         let (blocks, _) = cells.as_chunks();
         saved.extend(self.variables.iter().map(|&(block, _)| blocks[block]));
         Ok(())
