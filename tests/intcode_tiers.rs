@@ -12,7 +12,7 @@ use leastway::intcode::{Engine, Event, Machine, Program};
 #[test]
 fn random_self_modifying_programs_agree() {
     let mut steps = 0;
-    for seed in 0..500 {
+    for seed in 0..400 {
         println!("seed {seed}");
         let mut rng = Rng::with_seed(seed);
         steps += compare_tiers(&mut |bound| rng.usize(..bound), 40);

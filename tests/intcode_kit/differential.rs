@@ -112,6 +112,8 @@ fn parameters(opcode: i64) -> usize {
 struct Race {
     reference: Reference,
     machines: Vec<Machine>,
+    /// The step count at which the budget runs out.
+    limit: u64,
 }
 
 impl Race {
@@ -125,12 +127,16 @@ impl Race {
         self.machines.iter_mut().for_each(|machine| machine.input(value));
     }
 
+    fn set_budget(&mut self, steps: u64) {
+        self.limit = self.reference.steps + steps;
+        self.machines.iter_mut().for_each(|machine| machine.set_budget(steps));
+    }
+
     /// Runs all to the next event, and checks everything that can be seen.
-    fn run(&mut self, budget: u64) -> Option<Event> {
+    fn run(&mut self) -> Option<Event> {
         let reference = &mut self.reference;
-        let expected = reference.run(reference.steps + budget);
+        let expected = reference.run(self.limit);
         for machine in &mut self.machines {
-            machine.set_budget(budget);
             let outcome = machine.run().map_err(|fault| (fault.address, fault.kind));
             assert_eq!(outcome, expected.map_err(|kind| (reference.address, kind)));
             assert_eq!(
@@ -157,10 +163,19 @@ pub fn compare_tiers(choose: Choose<'_>, rounds: usize) -> u64 {
     let mut race = Race {
         reference: Reference { wraps, ..Reference::new(program.words()) },
         machines: Engine::ALL.iter().map(machine).collect(),
+        limit: 0,
     };
     for _ in 0..rounds {
         let budget = author.pick(&[1, 63, 64, 65, 130, 300, 300, 2500]) + author.below(3) - 1;
-        match race.run(budget as u64) {
+        race.set_budget(budget as u64);
+        // Several outputs come from one budget, since a new one makes a machine start afresh.
+        let mut event = race.run();
+        for _ in 0..author.below(16) {
+            if let Some(Event::Output(_)) = event {
+                event = race.run();
+            }
+        }
+        match event {
             Some(Event::Output(_)) => {}
             Some(Event::NeedsInput) => {
                 (0..=author.below(20)).for_each(|_| race.input(author.value()))

@@ -43,7 +43,7 @@ pub(super) struct Core {
     /// Fuel that is left from the last output, so that a dialogue need not work it out again for
     /// each answer. The state's step count includes it. It is 0 while anything else runs.
     fuel: i64,
-    /// The address and the trace that the last output was followed by. Comparing with this, and
+    /// The address where a run last resumed, and its trace. Comparing with this, and
     /// not looking the address up, lets the processor start on the next answer early.
     prompt: Option<(u64, usize)>,
     /// What goes with a [`Stop`].

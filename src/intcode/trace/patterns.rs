@@ -61,6 +61,12 @@ const fn set(to: Place) -> Kind {
 }
 
 const EXIT: Kind = unary(Exit, Constant);
+const IF_SET: Kind = unary(ExitIfSet, Last);
+const IF_ZERO: Kind = unary(ExitIfZero, Last);
+const MOVE: Kind = kind(Move, Absolute, Constant, Absolute);
+const STEP: Kind = offset(Absolute, Absolute);
+const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
+const FETCH: Kind = kind(Load, Last, Constant, Absolute);
 
 pub(super) static TABLE: Table = {
     let mut table = Table::new();
@@ -68,6 +74,7 @@ pub(super) static TABLE: Table = {
     add_memory_and_control(&mut table);
     add_branches(&mut table);
     add_variables(&mut table);
+    add_tables(&mut table);
     add_frames(&mut table);
     table
 };
@@ -113,8 +120,8 @@ const fn add_memory_and_control(table: &mut Table) {
 
 /// A result that only decides a branch.
 const fn add_branches(table: &mut Table) {
-    each!(BRANCH: Kind = [unary(ExitIfZero, Last), unary(ExitIfSet, Last)] => {
-        add!(table, 16, kind(Equal, Absolute, Constant, Absolute), BRANCH);
+    each!(BRANCH: Kind = [IF_ZERO, IF_SET] => {
+        add!(table, 16, TEST, BRANCH);
         each!(ACTION: Action = [Less, Greater, Equal] => {
             add!(table, 2, kind(ACTION, Last, Constant, Absolute), BRANCH);
             add!(table, 4, kind(ACTION, Relative, Constant, Absolute), BRANCH);
@@ -130,17 +137,12 @@ const fn add_branches(table: &mut Table) {
 
 /// Code that works on variables at fixed addresses.
 const fn add_variables(table: &mut Table) {
-    const MOVE: Kind = kind(Move, Absolute, Constant, Absolute);
-    const STEP: Kind = offset(Absolute, Absolute);
-    const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
-    const IF_SET: Kind = unary(ExitIfSet, Last);
-    const IF_ZERO: Kind = unary(ExitIfZero, Last);
     macro_rules! each_common {
         ($name:ident => $body:expr) => {
             each!($name: Kind = [
                 MOVE, STEP, TEST, offset(Last, Absolute), set(Absolute),
                 kind(Add, Absolute, Absolute, Absolute), kind(Add, Last, Absolute, Absolute),
-                kind(Multiply, Last, Constant, Absolute), kind(Load, Last, Constant, Absolute)
+                kind(Multiply, Last, Constant, Absolute), FETCH
             ] => $body)
         };
     }
@@ -157,23 +159,28 @@ const fn add_variables(table: &mut Table) {
     add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, unary(Output, Absolute));
     add!(table, 1, MOVE, MOVE, unary(Output, Absolute));
     add!(table, 1, set(Absolute), unary(Output, Last));
-    // An element of a table: a row and a column become an address.
-    each!(SUM: Kind = [offset(Last, Absolute), kind(Add, Last, Absolute, Absolute)] => {
-        const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
-        const SHIFT: Kind = offset(Last, Absolute);
-        add!(table, 4, kind(Add, Absolute, Absolute, Absolute), SHIFT, SCALE, SUM);
-        add!(table, 4, SUM, SHIFT, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), IF_SET);
-        add!(table, 4, SUM, SHIFT, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), IF_ZERO);
-    });
     // A switch, or a row of range checks.
     each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
         add!(table, 4, TEST, IF_SET, TEST, BRANCH);
         add!(table, 8, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
         add!(table, 2, kind(Input, Constant, Constant, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
-        add!(table, 4, kind(Load, Last, Constant, Absolute), BRANCH);
-        add!(table, 4, kind(Load, Last, Constant, Absolute), kind(Less, Last, Constant, Absolute), BRANCH);
     });
     add!(table, 8, unary(ExitIfZero, Absolute), unary(ExitIfZero, Absolute));
+}
+
+/// Code that works out the address of an element, and tests it or writes it.
+const fn add_tables(table: &mut Table) {
+    const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
+    const SHIFT: Kind = offset(Last, Absolute);
+    const BELOW: Kind = kind(Less, Last, Constant, Absolute);
+    each!(SUM: Kind = [SHIFT, kind(Add, Last, Absolute, Absolute)] => {
+        add!(table, 4, kind(Add, Absolute, Absolute, Absolute), SHIFT, SCALE, SUM);
+        each!(BRANCH: Kind = [IF_SET, IF_ZERO] => add!(table, 4, SUM, SHIFT, FETCH, BELOW, BRANCH));
+    });
+    each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
+        add!(table, 4, FETCH, BRANCH);
+        add!(table, 4, FETCH, BELOW, BRANCH);
+    });
     each!(VALUE: Kind = [set(Absolute), MOVE, STEP] => {
         add!(table, 2, VALUE, unary(Store, Absolute));
         add!(table, 2, VALUE, unary(Store, Absolute), EXIT);
@@ -182,18 +189,18 @@ const fn add_variables(table: &mut Table) {
 
 /// Code that works on a stack frame: arguments, return addresses, calls and returns.
 const fn add_frames(table: &mut Table) {
-    const MOVE: Kind = offset(Relative, Relative);
+    const COPY: Kind = offset(Relative, Relative);
     const SET: Kind = set(Relative);
     const RETURN: Kind = unary(ExitIfChanged, Relative);
-    each!(FIRST: Kind = [MOVE, SET, offset(Last, Relative), kind(Add, Relative, Relative, Relative)] => {
+    each!(FIRST: Kind = [COPY, SET, offset(Last, Relative), kind(Add, Relative, Relative, Relative)] => {
         add!(table, 8, FIRST, RETURN);
         add!(table, 8, RETURN, FIRST);
         add!(table, 8, RETURN, FIRST, RETURN);
         add!(table, 4, FIRST, EXIT);
-        each!(SECOND: Kind = [MOVE, SET] => {
+        each!(SECOND: Kind = [COPY, SET] => {
             add!(table, 4, FIRST, SECOND);
             add!(table, 4, FIRST, SECOND, EXIT);
-            each!(THIRD: Kind = [MOVE, SET] => {
+            each!(THIRD: Kind = [COPY, SET] => {
                 add!(table, 2, FIRST, SECOND, THIRD);
                 add!(table, 4, FIRST, SECOND, THIRD, EXIT);
             });
