@@ -1,7 +1,7 @@
 //! Burrows whose answers come from other solvers.
 
-use leastway::amphipod::{Burrow, Search};
-use leastway::generate;
+use leastway::amphipod::{Burrow, Engine, Search};
+use leastway::{Control, generate};
 
 use crate::search::check;
 use crate::{puzzle_burrow, start};
@@ -47,7 +47,11 @@ fn every_start_of_the_puzzle() {
     assert_eq!(rows(include_str!("starts.tsv")).count(), 2520);
     for row in rows(include_str!("starts.tsv")) {
         let burrow = start(&row[..2].join("/"));
-        let energy = |burrow: &Burrow| Search::new(burrow).solve().unwrap().energy;
+        let energy = |burrow: &Burrow| {
+            let solution = Search::new(burrow).control(Control::new().threads(2)).solve().unwrap();
+            assert_eq!(solution.engine, Engine::Serial, "{row:?} is not worth threads");
+            solution.energy
+        };
         assert_eq!(energy(&burrow), row[2].parse().ok(), "{row:?}");
         assert_eq!(energy(&burrow.unfolded().unwrap()), row[3].parse().ok(), "{row:?}");
     }
