@@ -27,8 +27,8 @@ const CONTENDERS: &[(&str, Solver)] = &[
     }),
 ];
 
-/// Rooms, depth, ends and seed of burrows that take the serial engine a good part of a second.
-const HARD: [(usize, usize, usize, u64); 3] = [(4, 8, 6, 1), (5, 5, 4, 1), (6, 4, 3, 1)];
+/// Rooms, depth, ends and seed of burrows that take the serial engine tens or hundreds of milliseconds.
+const HARD: [(usize, usize, usize, u64); 3] = [(4, 8, 6, 1), (5, 6, 4, 1), (6, 4, 4, 1)];
 
 fn both_parts(text: &str, solve: impl Fn(&Burrow) -> Option<u64>) -> [Option<u64>; 2] {
     let burrow = Burrow::parse(text).unwrap();

@@ -6,6 +6,7 @@ use super::game::Cost;
 use super::lanes::MAX_LANES;
 use super::shard::{Node, NodeId, Shard, Task};
 use super::state::{Layout, State, members};
+use crate::Stopped;
 
 /// The children that wait for the bound.
 pub(super) struct Batch<L: Layout> {
@@ -39,7 +40,9 @@ impl<L: Layout> Batch<L> {
         task: &Task<'_, L, impl Bound<L>>,
         shard: &mut Shard<L, impl Frontier>,
         most: u64,
-    ) -> u64 {
+    ) -> Result<u64, Stopped> {
+        let most = most.min(MAX_LANES as u64);
+        shard.make_room(0, MAX_LANES + 1, task)?;
         let (states, origins) = (&mut self.states[..Self::LEN], &mut self.origins[..Self::LEN]);
         let (mut count, mut expanded) = (self.count, 0);
         while count < MAX_LANES && expanded < most {
@@ -55,7 +58,7 @@ impl<L: Layout> Batch<L> {
             );
         }
         self.count = count;
-        expanded
+        Ok(expanded)
     }
 
     /// Takes out up to [`MAX_LANES`] children, and sends on each that may be alive.

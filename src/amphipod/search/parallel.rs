@@ -93,7 +93,7 @@ fn expand<L: Layout, B: Bound<L>, F: Frontier>(
     let shards = outbox.len();
     let (mut batch, mut expanded) = (Batch::new(), 0);
     loop {
-        let more = batch.fill(task, shard, quota - expanded);
+        let more = batch.fill(task, shard, quota - expanded)?;
         if more == 0 && batch.is_empty() {
             return Ok(expanded);
         }

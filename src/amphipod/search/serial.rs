@@ -15,9 +15,9 @@ const REPORT_EVERY: u64 = 1024;
 /// a long search, and wastes little in a short one.
 const GROWTH: u64 = 3;
 
-/// The nodes to make room for at first: enough for most starts of part 1, and of part 2.
-const SMALL_SEARCH: usize = 256;
-const USUAL_SEARCH: usize = 2048;
+/// The nodes and the positions seen to make room for at first: enough for most starts of part 1, and of part 2.
+const SMALL_SEARCH: (usize, usize) = (256, 128);
+const USUAL_SEARCH: (usize, usize) = (2048, 2048);
 
 /// A search that can pause.
 pub(super) struct Serial<'a, L: Layout, B, F> {
@@ -32,7 +32,8 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
     pub(super) fn new(task: &'a Task<'a, L, B>) -> Result<Self, Stopped> {
         let mut shard = Shard::new(0, 1);
         let is_small = (0..task.game.layout.rooms()).all(|room| task.game.start.leaving(room) <= 2);
-        shard.make_room(if is_small { SMALL_SEARCH } else { USUAL_SEARCH }, task)?;
+        let (nodes, seen) = if is_small { SMALL_SEARCH } else { USUAL_SEARCH };
+        shard.make_room(nodes, seen, task)?;
         shard.absorb(&[Node::start(task.game)], task)?;
         Ok(Self { task, shard, batch: Batch::new(), expanded: 0 })
     }
@@ -43,7 +44,7 @@ impl<'a, L: Layout, B: Bound<L>, F: Frontier> Serial<'a, L, B, F> {
         let Self { task, shard, batch, expanded } = self;
         let mut nodes = Vec::with_capacity(MAX_LANES);
         while *expanded < limit {
-            let more = batch.fill(task, shard, 1 + *expanded / GROWTH);
+            let more = batch.fill(task, shard, 1 + *expanded / GROWTH)?;
             if more == 0 && batch.is_empty() {
                 return Ok(true);
             }

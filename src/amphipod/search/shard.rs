@@ -72,38 +72,45 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         Self { nodes, seen, frontier, best: Cost::MAX, goal: None, index, shards }
     }
 
-    /// Makes room for so many more nodes.
+    /// Makes room for so many more nodes, and so many more positions seen.
     #[inline(always)]
     pub(super) fn make_room(
         &mut self,
-        more: usize,
+        nodes: usize,
+        seen: usize,
         task: &Task<'_, L, impl Bound<L>>,
     ) -> Result<(), Stopped> {
-        if self.nodes.len() + more > self.seen.capacity() {
-            self.grow(self.nodes.len() + more, task.bound.bytes(), task.control)?;
+        let (all_nodes, all_seen) = (self.nodes.len() + nodes, self.seen.len() + seen);
+        if all_nodes > self.nodes.capacity() || all_seen > self.seen.capacity() {
+            self.grow(all_nodes, all_seen, task.bound.bytes(), task.control)?;
         }
-        self.frontier.reserve(more)
+        self.frontier.reserve(nodes)
     }
 
     #[cold]
     fn grow(
         &mut self,
         nodes: usize,
+        seen: usize,
         other_bytes: u64,
         control: &Control<'_>,
     ) -> Result<(), Stopped> {
-        let capacity = nodes.next_power_of_two();
+        let nodes = self.nodes.capacity().max(nodes.next_power_of_two());
+        let seen = self.seen.capacity().max(seen.next_power_of_two());
+        let bytes = nodes as u64 * (size_of::<Node<L>>() + F::BYTES_PER_NODE) as u64
+            + seen as u64 * Seen::BYTES_PER_NODE as u64;
         // Shards fill evenly, so each answers for all.
-        let all_nodes = capacity as u64 * self.shards as u64;
-        let node_bytes = size_of::<Node<L>>() + F::BYTES_PER_NODE + Seen::BYTES_PER_NODE;
-        let needed = all_nodes * node_bytes as u64 + other_bytes;
+        let needed = bytes * self.shards as u64 + other_bytes;
         control.admit(needed)?;
-        if all_nodes > u64::from(NodeId::MAX) {
+        if nodes as u64 * self.shards as u64 > u64::from(NodeId::MAX) {
             return Err(Stopped::OutOfMemory { needed });
         }
-        let more = capacity - self.nodes.len();
+        let more = nodes - self.nodes.len();
         reserve(&mut self.nodes, more)?;
-        self.seen.grow(capacity)
+        if seen > self.seen.capacity() {
+            self.seen.grow(seen)?;
+        }
+        Ok(())
     }
 
     /// Takes in nodes that have had the bound's first look.
@@ -113,7 +120,7 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         nodes: &[Node<L>],
         task: &Task<'_, L, B>,
     ) -> Result<(), Stopped> {
-        self.make_room(nodes.len(), task)?;
+        self.make_room(nodes.len(), if B::CHEAP { 0 } else { nodes.len() }, task)?;
         if B::CHEAP {
             for (node, index) in nodes.iter().zip(self.nodes.len() as u32..) {
                 self.frontier.push(node.estimate(), index);
@@ -179,6 +186,7 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
     }
 
     /// The next settled position that might lead to a better game than the best known.
+    /// There must be [room](Self::make_room) to see it and the goal.
     #[inline(always)]
     pub(super) fn next<B: Bound<L>>(
         &mut self,
