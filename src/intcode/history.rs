@@ -7,7 +7,7 @@
 
 use super::memory::Mark;
 use crate::Stopped;
-use crate::control::reserve;
+use crate::memory::reserve;
 
 /// The cells in a block of variables.
 pub(super) const BLOCK: usize = 4;

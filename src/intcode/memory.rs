@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::mem;
 
 use super::history::{BLOCK, Block, History, Registers};
-use crate::Stopped;
-use crate::control::{Control, reserve, zeroed};
+use crate::memory::{with_capacity, zeroed};
+use crate::{Control, Stopped};
 
 /// Cells before address 0, where traces keep operands that they fetched ahead.
 pub(super) const SCRATCH: usize = 2;
@@ -77,7 +77,7 @@ impl Memory {
         };
         let len = (words.len() + SLACK).next_multiple_of(BLOCK);
         memory.admit(len as u64 * DENSE_BYTES)?;
-        reserve(&mut memory.cells, SCRATCH + len)?;
+        memory.cells = with_capacity(SCRATCH + len)?;
         memory.cells.resize(SCRATCH, 0);
         memory.cells.extend_from_slice(words);
         memory.cells.resize(SCRATCH + len, 0);

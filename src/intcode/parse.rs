@@ -6,7 +6,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::control::reserve;
+use crate::memory::{reserve, with_capacity};
 use crate::text::{Line, Text};
 use crate::{ParseError, Puzzle, Warning};
 
@@ -29,9 +29,7 @@ const fn every_byte(byte: u8) -> u64 {
 
 #[inline(never)]
 fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
-    let mut words = Vec::new();
-    // A guess that suits puzzle inputs. Denser text makes the vector grow.
-    reserve(&mut words, bytes.len().min(1 << 20) / 3 + 2 * BLOCK).ok()?;
+    let mut words = with_capacity(memchr::memchr_iter(b',', bytes).count() + 1).ok()?;
     // The fast path reads the eight bytes before each comma, so it cannot take the first few.
     let head = bytes.iter().skip(REACH).position(|&byte| byte == b',');
     let mut start = 0;
@@ -48,10 +46,7 @@ fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
 }
 
 fn push_each(text: &[u8], words: &mut Vec<i64>) -> Option<()> {
-    text.split(|&byte| byte == b',').try_for_each(|text| {
-        reserve(words, 1).ok()?;
-        number(text).map(|number| words.push(number))
-    })
+    text.split(|&byte| byte == b',').try_for_each(|text| number(text).map(|word| words.push(word)))
 }
 
 /// Pushes each number that ends in the block at `offset`, which is the end of `window`. The first
@@ -66,7 +61,6 @@ fn push_block(
 ) -> Option<usize> {
     let mut commas = commas(window.last_chunk()?);
     let mut is_clean = true;
-    reserve(words, BLOCK).ok()?;
     words.extend((0..commas.count_ones()).map(|_| {
         let comma = commas.trailing_zeros() as usize % BLOCK;
         let (first, end) = (start, offset + comma);

@@ -7,8 +7,8 @@ use super::Error;
 use super::map::{Around, Cell, START};
 use super::survey::Survey;
 use super::tree::Tree;
-use crate::control::reserve;
 use crate::intcode::Block;
+use crate::memory::reserve;
 
 /// A cell that the droid left before it had tried every direction.
 struct Fork {
