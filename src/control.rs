@@ -106,6 +106,10 @@ impl<'a> Control<'a> {
         }
     }
 
+    pub(crate) fn bytes_allowed(&self) -> u64 {
+        self.memory_limit
+    }
+
     /// Checks that a search may hold `needed` bytes in all.
     pub(crate) fn admit(&self, needed: u64) -> Result<(), Stopped> {
         if needed > self.memory_limit {

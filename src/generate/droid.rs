@@ -9,7 +9,7 @@ use super::rng::Rng;
 use crate::intcode::Program;
 
 /// The most cells in a generated maze, walls included.
-pub const MAX_MAZE_CELLS: usize = 1 << 26;
+const MAX_MAZE_CELLS: usize = 1 << 26;
 
 /// Numbers in the table below this are floor, and the others up to 99 are wall.
 const THRESHOLD: usize = 60;
@@ -55,7 +55,7 @@ impl MazeKind {
 ///
 /// # Errors
 ///
-/// If the maze is smaller than 3 by 5 or 5 by 3, or has more than [`MAX_MAZE_CELLS`].
+/// If the maze is smaller than 3 by 5 or 5 by 3, or has more than 2²⁶ cells.
 pub fn droid(kind: MazeKind, rows: usize, columns: usize, seed: u64) -> Result<String, SizeError> {
     if rows.min(columns) < 3 || rows.max(columns) < 5 {
         return Err(SizeError::new("a maze is at least 3 by 5, or 5 by 3, with its outer wall"));

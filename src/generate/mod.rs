@@ -5,9 +5,9 @@ mod droid;
 mod grid;
 mod rng;
 
-pub use burrow::*;
-pub use droid::*;
-pub use grid::*;
+pub use burrow::burrow;
+pub use droid::{MazeKind, droid};
+pub use grid::{GridKind, grid};
 
 /// A size that a generator cannot make.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,9 @@
 //! Snapshots of memory whose cost follows what a program writes, not how large it is.
 //!
 //! The first few cells that a program writes are usually its variables. Every snapshot copies
-//! the blocks round those, so writing them needs no bookkeeping. Changes to any other cell go into a journal. Each
-//! change names the one before it, so the journal is a tree, and a snapshot is one of its nodes.
-//! To reach another node, undo up to the common ancestor and redo down from there.
+//! the blocks round those, so writing them needs no bookkeeping. Changes to any other cell go into
+//! a journal. Each change names the one before it, so the journal is a tree, and a snapshot is one
+//! of its nodes. To reach another, undo up to the common ancestor and redo down from there.
 
 use super::memory::Mark;
 use crate::Stopped;

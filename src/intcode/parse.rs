@@ -154,7 +154,10 @@ fn could_be_data(line: &str) -> bool {
         line.chars().all(|c| c == '-' || c.is_ascii_digit()) && line.matches('-').count() > 1;
     let is_list = line.split(',').filter(|part| part.trim().parse::<i64>().is_ok()).count() > 1;
     let starts_with_word = line.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
-    !is_comment && !is_rule && (strays <= digits && !starts_with_word || is_list)
+    // A title that starts with a number, such as "2019 Day 15".
+    let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+    let is_title = starts_with_word || digits <= 8 && line.split(is_separator).any(is_word);
+    !is_comment && !is_rule && (strays <= digits && !is_title || is_list)
 }
 
 fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {

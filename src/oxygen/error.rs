@@ -17,7 +17,7 @@ pub enum Error {
         /// The address of the halt.
         address: u64,
     },
-    /// The program ran for [`MAX_STEPS_PER_MOVE`](super::MAX_STEPS_PER_MOVE) with no answer.
+    /// The program ran to the limit of steps for one move, with no answer.
     #[error("the droid gave no answer within the limit of {steps} steps a move; {NO_DROID}")]
     #[non_exhaustive]
     NoAnswer {
@@ -52,14 +52,14 @@ pub enum Error {
     /// More than one cell in reach is an oxygen system.
     #[error("there is more than one oxygen system in reach; {NO_DROID}")]
     SeveralOxygenSystems,
-    /// The maze passed the limit that [`MAX_CELLS`](super::MAX_CELLS) describes.
+    /// The maze passed the limit on floor cells, which grows with the size of the program.
     #[error("the floor may have no end: it passed the limit of {cells} cells")]
     #[non_exhaustive]
     TooLarge {
         /// The limit for this program.
         cells: u64,
     },
-    /// The droid passed the limit that [`MAX_STEPS`](super::MAX_STEPS) describes.
+    /// The droid passed the limit on steps in all, which grows with the size of the program.
     #[error("the floor may have no end: the droid passed the limit of {steps} steps in all")]
     #[non_exhaustive]
     TooSlow {

@@ -34,17 +34,17 @@ use crate::intcode::Program;
 use survey::Survey;
 
 /// The most instructions that a droid may take to answer one command.
-pub const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
+const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
 /// The most instructions that a droid may take in all, plus [`STEPS_PER_WORD`] for each word of
 /// its program.
-pub const MAX_STEPS: u64 = 500_000_000;
+const MAX_STEPS: u64 = 500_000_000;
 /// See [`MAX_STEPS`].
-pub const STEPS_PER_WORD: u64 = 10_000;
+const STEPS_PER_WORD: u64 = 10_000;
 /// The most floor cells in a maze, plus [`CELLS_PER_WORD`] for each word of its program. So a
 /// maze that is stored in its program is never too large, and an endless one is soon refused.
-pub const MAX_CELLS: u64 = 1 << 22;
+const MAX_CELLS: u64 = 1 << 22;
 /// See [`MAX_CELLS`].
-pub const CELLS_PER_WORD: u64 = 64;
+const CELLS_PER_WORD: u64 = 64;
 
 /// The order in which the maze is explored. The answers are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

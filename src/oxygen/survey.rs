@@ -28,7 +28,7 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub(super) fn new(program: &Program, control: Control<'a>) -> Result<Self, Error> {
-        let mut droid = Machine::with_history(program, memory_limit(&control))?;
+        let mut droid = Machine::with_history(program, control.bytes_allowed())?;
         droid.set_budget(STEPS_PER_CHECK);
         let words = program.words().len() as u64;
         Ok(Self { droid, map: Map::new(), held: 0, oxygen: None, floor_cells: 1, words, control })
@@ -115,13 +115,5 @@ impl<'a> Survey<'a> {
             None => maze.flood()?,
         };
         Ok(Solution { moves, minutes, strategy, maze })
-    }
-}
-
-/// The limit that a control sets, which it names when it refuses the largest need.
-fn memory_limit(control: &Control<'_>) -> u64 {
-    match control.admit(u64::MAX) {
-        Err(crate::Stopped::MemoryLimit { limit, .. }) => limit,
-        _ => u64::MAX,
     }
 }
