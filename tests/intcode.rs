@@ -181,6 +181,7 @@ fn untidy_programs_read_as_the_clean_one() {
         ("// 1,2,3 copied from the site\n", "", &[1]),
         ("# 2019\n----\n", "", &[1, 2]),
         ("2019-12-15\n", "", &[1]),
+        ("2019 Day 15\n", "", &[1]),
         ("```text\n", "```\n", &[1, 3]),
     ] {
         let (program, warnings) =

@@ -105,7 +105,7 @@ fn generated_droids_hold_mazes_of_their_kind_and_size() {
 #[test]
 fn the_generator_makes_the_sample_and_refuses_absurd_sizes() {
     let sample = include_str!("../inputs/oxygen.txt");
-    assert_eq!(generate::droid(MazeKind::Perfect, 41, 41, 1).unwrap(), sample);
+    assert_eq!(generate::droid(MazeKind::Perfect, 41, 41, 3).unwrap(), sample);
     for (rows, columns) in [(0, 9), (2, 9), (4, 4), (usize::MAX, usize::MAX), (1 << 14, 1 << 14)] {
         assert!(generate::droid(MazeKind::Open, rows, columns, 1).is_err());
     }
