@@ -21,9 +21,9 @@ use crate::control::reserve;
 
 /// A round expands about one position for every so many expanded before. The last dive to the
 /// goal takes a round for each move, and so this keeps what it wastes to a small share.
-const GROWTH: u64 = 256;
+const GROWTH: u64 = 96;
 /// The fewest and the most positions in one shard's batch.
-const BATCH: (u64, u64) = (32, 1024);
+const BATCH: (u64, u64) = (64, 2048);
 
 /// Children on their way from one shard, by the shard that they go to.
 type Outbox<L> = Vec<Mail<L>>;
@@ -49,20 +49,25 @@ pub(super) fn search<L: Layout, B: Bound<L>, F: Frontier>(
         loop {
             let best = shards.iter().map(|shard| shard.best).min().unwrap_or(Cost::MAX);
             let quota = (expanded / GROWTH / count as u64).clamp(BATCH.0, BATCH.1);
-            let round = shards.par_iter_mut().zip(&mut sending).enumerate().map(
-                |(index, (shard, outbox))| {
-                    shard.best = best;
-                    task.bound.lanes().run(
-                        #[inline(always)]
-                        || {
-                            for from in &sent {
-                                shard.absorb(&from[index].0, task)?;
-                            }
-                            expand(task, shard, quota, outbox)
-                        },
-                    )
-                },
-            );
+            // All grow in the same round, or each would wait for the others in turn.
+            let incoming =
+                |index: usize| sent.iter().map(|from| from[index].0.len()).sum::<usize>();
+            let largest =
+                (0..count).map(|index| shards[index].len() + incoming(index)).max().unwrap_or(0);
+            let work = shards.par_iter_mut().zip(&mut sending).enumerate();
+            let round = work.map(|(index, (shard, outbox))| {
+                shard.best = best;
+                shard.expect(largest - shard.len(), task)?;
+                task.bound.lanes().run(
+                    #[inline(always)]
+                    || {
+                        for from in &sent {
+                            shard.absorb(&from[index].0, task)?;
+                        }
+                        expand(task, shard, quota, outbox)
+                    },
+                )
+            });
             match round.try_reduce(|| 0, |a, b| Ok(a + b))? {
                 0 => return Ok(()),
                 more => expanded += more,

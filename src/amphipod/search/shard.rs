@@ -72,6 +72,21 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         Self { nodes, seen, frontier, best: Cost::MAX, goal: None, index, shards }
     }
 
+    /// The number of nodes.
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Makes room to [`absorb`](Self::absorb) so many nodes.
+    #[inline(always)]
+    pub(super) fn expect<B: Bound<L>>(
+        &mut self,
+        nodes: usize,
+        task: &Task<'_, L, B>,
+    ) -> Result<(), Stopped> {
+        self.make_room(nodes, if B::CHEAP { 0 } else { nodes }, task)
+    }
+
     /// Makes room for so many more nodes, and so many more positions seen.
     #[inline(always)]
     pub(super) fn make_room(
@@ -120,7 +135,7 @@ impl<L: Layout, F: Frontier> Shard<L, F> {
         nodes: &[Node<L>],
         task: &Task<'_, L, B>,
     ) -> Result<(), Stopped> {
-        self.make_room(nodes.len(), if B::CHEAP { 0 } else { nodes.len() }, task)?;
+        self.expect(nodes.len(), task)?;
         if B::CHEAP {
             for (node, index) in nodes.iter().zip(self.nodes.len() as u32..) {
                 self.frontier.push(node.estimate(), index);
