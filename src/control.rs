@@ -7,8 +7,6 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(crate) use crate::memory::{reserve, zeroed};
-
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// The resources that a search may use, and who hears of its progress.

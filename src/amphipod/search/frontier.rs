@@ -79,7 +79,7 @@ impl Frontier for Buckets {
 
     #[inline(always)]
     fn reserve(&mut self, more: usize) -> Result<(), Stopped> {
-        crate::control::reserve(&mut self.links, more)
+        crate::memory::reserve(&mut self.links, more)
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ use super::lanes::{Lanes, MAX_LANES};
 use super::shard::{Node, Shard, Task};
 use super::state::{Layout, State};
 use crate::Stopped;
-use crate::control::reserve;
+use crate::memory::reserve;
 
 /// A round expands about one position for every so many expanded before. The last dive to the
 /// goal takes a round for each move, and so this keeps what it wastes to a small share.

@@ -12,7 +12,7 @@ use super::game::{Child, Cost, Game};
 use super::lanes::MAX_LANES;
 use super::seen::Seen;
 use super::state::{Layout, State};
-use crate::control::reserve;
+use crate::memory::reserve;
 use crate::{Control, Stopped};
 
 /// A node's index in its shard, times the number of shards, plus the index of its shard.

@@ -11,7 +11,7 @@ use super::lanes::{Lanes, MAX_LANES};
 use super::state::{General, Layout, Rooms, State, Stops, below, members};
 use super::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
 use crate::amphipod::Burrow;
-use crate::control::reserve;
+use crate::memory::reserve;
 use crate::{Control, Stopped};
 
 /// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
