@@ -5,8 +5,8 @@
 
 use super::corner::Corner;
 use crate::chiton::Cave;
-use crate::chiton::sweep::{Course, Front, Halt, Shape, Sweeper, Terrain};
-use crate::{Control, Stopped, memory};
+use crate::chiton::sweep::{Course, Front, Halt, Shape, Snapshot, Sweeper, Terrain};
+use crate::{Control, Stopped};
 
 const DEPTH: usize = 256;
 
@@ -125,7 +125,7 @@ fn skip_along(
     control: &Control<'_>,
 ) -> Result<Vec<Option<i128>>, Halt> {
     let (mut left, mut gain) = (length, 0);
-    let (mut earlier, mut periods_since, mut patience) = (Vec::new(), 0, 1);
+    let (mut earlier, mut periods_since, mut patience) = (Snapshot::default(), 0, 1);
     while left > 0 {
         let stretch = left.min(period as u128);
         front.advance(front.window().end + stretch as usize)?;
@@ -136,34 +136,14 @@ fn skip_along(
         if left < cycle {
             continue;
         }
-        if let Some(rise) = even_rise(&earlier, window(&front, rows)) {
+        if let Some(rise) = earlier.even_rise(&front) {
             gain += (left / cycle) as i128 * i128::from(rise);
             left %= cycle;
         } else if periods_since == patience {
-            earlier.clear();
-            memory::reserve(&mut earlier, rows * front.window().len())?;
-            earlier.extend(window(&front, rows));
+            earlier.take(&front)?;
             (periods_since, patience) = (0, 2 * patience);
         }
     }
     let last = front.window().end - 1;
     Ok((0..rows).map(|row| Some(i128::from(front.distance(row, last)?) + gain)).collect())
-}
-
-/// Every distance in the window, newest first.
-fn window(front: &Front<'_>, rows: usize) -> impl Iterator<Item = Option<i64>> {
-    front.window().rev().flat_map(move |k| (0..rows).map(move |row| front.distance(row, k)))
-}
-
-/// The amount by which every distance has risen, if the windows are alike in all else.
-fn even_rise(earlier: &[Option<i64>], mut now: impl Iterator<Item = Option<i64>>) -> Option<i64> {
-    let mut rise = None;
-    for &before in earlier {
-        match (before, now.next()?) {
-            (None, None) => {}
-            (Some(before), Some(now)) if *rise.get_or_insert(now - before) == now - before => {}
-            _ => return None,
-        }
-    }
-    rise.filter(|_| now.next().is_none())
 }

@@ -6,7 +6,7 @@ use bytemuck::pod_align_to_mut;
 
 use super::Overrun;
 use super::course::{Course, Shape};
-use super::kernel::{Diagonal, Ring, slot};
+use super::kernel::{Diagonal, Ring, Striped, slot};
 use super::relax::Step;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use super::terrain::BLOCK;
@@ -105,6 +105,13 @@ impl<'a> Front<'a> {
     pub(in crate::chiton) fn distance(&self, row: usize, k: usize) -> Option<i64> {
         let strip = &self.strips[(row - self.strips[0].top) / ROWS];
         strip.distance(k, slot(row % ROWS, self.simd.vectors()))
+    }
+
+    /// The base and the values of each strip on each diagonal of a tube's window, newest first.
+    pub(super) fn diagonals(&self) -> impl Iterator<Item = (i64, &Striped)> {
+        let across =
+            |k| self.strips.iter().map(move |strip| (strip.base, &strip.ring.at(k).distance));
+        self.window().rev().flat_map(across)
     }
 
     /// Copies some diagonals of a plane's window into `field`.

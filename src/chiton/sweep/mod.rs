@@ -13,6 +13,7 @@ mod course;
 mod front;
 mod kernel;
 mod relax;
+mod snapshot;
 mod span;
 mod strip;
 mod team;
@@ -20,6 +21,7 @@ mod terrain;
 
 pub(super) use course::{Course, Shape};
 pub(super) use front::{Arena, Front};
+pub(super) use snapshot::Snapshot;
 pub(super) use terrain::Terrain;
 
 use super::field::Field;
