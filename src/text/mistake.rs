@@ -38,7 +38,7 @@ pub(super) fn find(head: &Text<'_>, complete: bool) -> Option<ParseError> {
     }
     let mut lines = head.lines();
     let Some(first) = lines.next() else {
-        let hint = "paste the puzzle input into it, and check that it was saved";
+        let hint = "paste the text into it, and check that it was saved";
         return complete.then(|| ParseError::new("the input is empty").with_hint(hint));
     };
     let text = first.text.to_ascii_lowercase();
