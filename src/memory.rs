@@ -26,8 +26,8 @@ fn refused<T>(len: usize) -> Stopped {
     Stopped::OutOfMemory { needed: (len as u64).saturating_mul(size_of::<T>() as u64) }
 }
 
-/// Asks Linux for 2 MiB pages. With 4 KiB pages, faults and address translation take longer than
-/// parsing and sweeping a large grid.
+/// Asks Linux for 2 MiB pages. With 4 KiB pages, parsing and sweeping a large grid takes half as
+/// long again.
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(vec: &mut Vec<T>) {
     const HUGE_PAGE: usize = 2 << 20;

@@ -135,16 +135,16 @@ impl<'a> Strip<'a> {
         self.unsent_down.join(changed);
     }
 
-    /// Moves the front on to `to`, within one block. The strip `above`, if given, is there already.
+    /// Moves the front on to `end`, within one block. The strip `above`, if given, is there already.
     #[inline(always)]
     pub(super) fn extend<L: Lanes, const K: usize>(
         &mut self,
         lanes: L,
         course: &Course<'_>,
-        to: usize,
+        end: usize,
         above: Option<&Self>,
     ) -> Result<(), Overrun> {
-        let (first, end) = (self.front, to);
+        let first = self.front;
         if self.reader.next < end {
             let block = self.reader.next;
             self.reader.read::<L, K>(lanes, course.terrain, &mut self.ring);
