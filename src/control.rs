@@ -147,13 +147,13 @@ impl fmt::Debug for Control<'_> {
 }
 
 /// The number of cores. Asking the system reads several files, so it is asked once.
-pub(crate) fn cores() -> usize {
+fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 /// Displays a byte count in binary units.
-pub(crate) struct Bytes(pub(crate) u64);
+struct Bytes(u64);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -43,13 +43,8 @@ impl Input {
         parser: impl FnOnce(&'a [u8]) -> Result<(T, Vec<Warning>), ParseError>,
     ) -> Result<T> {
         let (value, warnings) = parser(&self.bytes).map_err(|error| self.explain(&error))?;
-        self.warn(&warnings);
+        console::skipped(&self.name, &warnings);
         Ok(value)
-    }
-
-    /// Prints each warning with this input's name.
-    pub fn warn(&self, warnings: &[Warning]) {
-        console::skipped(&self.name, warnings);
     }
 
     /// Lays an error out as a compiler would: cause, place, excerpt, caret and likely fix.

@@ -148,8 +148,7 @@ impl Solver for Chiton {
         let mut meaning = format!("least risk across {} x {} cells", cave.rows(), cave.columns());
         if self.from.is_some() || self.to.is_some() {
             let (from, to) = (self.start(), self.to.unwrap_or(cave.last()));
-            let _ =
-                write!(meaning, ", from {},{} to {},{}", from.row, from.column, to.row, to.column);
+            let _ = write!(meaning, ", from {from} to {to}");
         }
         Answer {
             part: solved.part.map(|part| part as u8),
