@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::memory::Account;
+
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
 /// The resources that a search may use, and who hears of its progress.
@@ -62,6 +64,15 @@ pub enum Stopped {
         /// Bytes asked for.
         needed: u64,
     },
+    /// The search has more things than its indices can number. More memory would not help.
+    #[error("this needs more than {most} {what}, which is the most that a search can number")]
+    #[non_exhaustive]
+    IndexFull {
+        /// What is numbered, in the plural, such as `positions`.
+        what: &'static str,
+        /// How many of them there can be.
+        most: u64,
+    },
 }
 
 impl<'a> Control<'a> {
@@ -108,12 +119,14 @@ impl<'a> Control<'a> {
         self.memory_limit
     }
 
+    /// An empty count of memory, for one search.
+    pub(crate) fn account(&self) -> Account {
+        Account::new(self.memory_limit)
+    }
+
     /// Checks that a search may hold `needed` bytes in all.
     pub(crate) fn admit(&self, needed: u64) -> Result<(), Stopped> {
-        if needed > self.memory_limit {
-            return Err(Stopped::MemoryLimit { needed, limit: self.memory_limit });
-        }
-        Ok(())
+        self.account().claim(needed).map(drop)
     }
 
     /// The most threads that a search may use.

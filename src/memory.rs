@@ -1,6 +1,56 @@
-//! Large allocations that give an error where `Vec` would abort.
+//! The count of a search's memory, and large allocations that give an error where `Vec` would abort.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Stopped;
+
+/// The bytes that one search holds, on all its threads, against its limit.
+///
+/// Whatever owns a large buffer keeps a [`Claim`] beside it, so no part of a search needs to know
+/// what the others hold.
+#[derive(Debug)]
+pub(crate) struct Account {
+    limit: u64,
+    held: AtomicU64,
+}
+
+/// Bytes that count against an [`Account`] until this is dropped.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Claim<'a> {
+    account: &'a Account,
+    bytes: u64,
+}
+
+impl Account {
+    pub(crate) const fn new(limit: u64) -> Self {
+        Self { limit, held: AtomicU64::new(0) }
+    }
+
+    /// Counts `bytes` more, unless they would pass the limit.
+    pub(crate) fn claim(&self, bytes: u64) -> Result<Claim<'_>, Stopped> {
+        let mut claim = Claim { account: self, bytes: 0 };
+        claim.resize(bytes).map(|()| claim)
+    }
+}
+
+impl Claim<'_> {
+    /// Counts `bytes` in place of the old amount, unless they would pass the limit.
+    pub(crate) fn resize(&mut self, bytes: u64) -> Result<(), Stopped> {
+        let Account { limit, ref held } = *self.account;
+        let needed = |held: u64| (held - self.bytes).saturating_add(bytes);
+        held.try_update(Relaxed, Relaxed, |held| Some(needed(held)).filter(|&all| all <= limit))
+            .map_err(|held| Stopped::MemoryLimit { needed: needed(held), limit })?;
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.account.held.fetch_sub(self.bytes, Relaxed);
+    }
+}
 
 /// A vector of zeros.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Stopped> {
