@@ -43,8 +43,11 @@ pub mod intcode;
 pub mod oxygen;
 
 mod control;
+mod grid;
 mod memory;
 mod route;
+#[allow(dead_code, unused_imports, reason = "Amphipod is not on this layer yet")]
+mod simd;
 mod text;
 
 pub use control::{Control, Progress, Stopped};

@@ -1,7 +1,21 @@
 //! The ways in which a search of a cave can fail.
 
-use super::{Bounds, Cell};
 use crate::Stopped;
+use crate::grid::Cell;
+use crate::simd::Backend;
+
+/// The most cells that a search will visit: a million by a million.
+pub(super) const MAX_CELLS: u64 = 1_000_000_000_000;
+
+/// Proved limits on the least risk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// No route costs less.
+    pub lower: u64,
+    /// Some route costs no more.
+    pub upper: u64,
+}
 
 /// Why a cave could not be laid out or searched.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,7 +40,7 @@ pub enum Error {
     #[error(
         "visiting {cells} cells would take far too long, and the limit is {}; larger caves need \
          the periodic engine: a square tile, N by N times, from corner to corner, with no route",
-        super::Search::MAX_CELLS
+        MAX_CELLS
     )]
     #[non_exhaustive]
     TooManyCells {
@@ -44,7 +58,7 @@ pub enum Error {
     Unproved(Bounds),
     /// The CPU lacks the instructions of the chosen backend.
     #[error("this CPU cannot run the {} backend", .0.name())]
-    Unavailable(super::Backend),
+    Unavailable(Backend),
     /// The [`Control`](crate::Control) ended the search.
     #[error(transparent)]
     Stopped(#[from] Stopped),

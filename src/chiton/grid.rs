@@ -1,8 +1,14 @@
 //! The flat grid of risks, and the cave that tiling it makes.
 
 use std::fmt;
+use std::ops::Add;
 
-use super::Error;
+use super::error::Error;
+use crate::grid::Cell;
+use crate::simd::Lanes;
+
+/// The greatest risk. Tiling wraps from it to 1, so risks also repeat after this many tiles.
+pub(super) const MAX_RISK: u8 = 9;
 
 /// Spare bytes after the last row, so that a vector load may start at any cell.
 pub(super) const PADDING: usize = 16;
@@ -14,15 +20,6 @@ pub struct Grid {
     columns: usize,
     /// Row after row, and then [`PADDING`] zeros.
     risks: Vec<u8>,
-}
-
-/// A place in a [`Cave`], counted from 0 at the top left. It displays as `row,column`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Cell {
-    /// Rows from the top.
-    pub row: u64,
-    /// Columns from the left.
-    pub column: u64,
 }
 
 /// A [`Grid`] repeated down and across. It borrows the grid and stores no risks of its own.
@@ -94,19 +91,6 @@ impl fmt::Debug for Grid {
     }
 }
 
-impl Cell {
-    /// The cell at this row and column.
-    pub const fn new(row: u64, column: u64) -> Self {
-        Self { row, column }
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.row, self.column)
-    }
-}
-
 impl Cave<'_> {
     /// The number of rows, over all tiles.
     pub fn rows(&self) -> u64 {
@@ -134,14 +118,15 @@ impl Cave<'_> {
 
     pub(super) fn risk_within(&self, cell: Cell) -> u8 {
         let (row, column, lift) = self.locate(cell);
-        lifted(self.grid.row(row)[column], lift)
+        lift.apply(self.grid.row(row)[column])
     }
 
-    /// The row and column of `cell` in its tile, and what that tile adds to risks, modulo 9.
-    pub(super) fn locate(&self, cell: Cell) -> (usize, usize, u8) {
+    /// The row and column of `cell` in its tile, and that tile's lift.
+    pub(super) fn locate(&self, cell: Cell) -> (usize, usize, Lift) {
         let (height, width) = (self.grid.rows() as u64, self.grid.columns as u64);
-        let lift = (cell.row / height % 9 + cell.column / width % 9) % 9;
-        ((cell.row % height) as usize, (cell.column % width) as usize, lift as u8)
+        // `Grid::tiled` checked that a row and a column add up within 64 bits.
+        let lift = Lift(((cell.row / height + cell.column / width) % u64::from(MAX_RISK)) as u8);
+        ((cell.row % height) as usize, (cell.column % width) as usize, lift)
     }
 
     /// Writes the risks from `start` rightwards. The tiling goes on past the cave's edge.
@@ -151,14 +136,48 @@ impl Cave<'_> {
         let mut source = &row[column..];
         while !out.is_empty() {
             let (part, rest) = out.split_at_mut(source.len().min(out.len()));
-            part.iter_mut().zip(source).for_each(|(out, &risk)| *out = lifted(risk, lift));
-            (out, source, lift) = (rest, row, (lift + 1) % 9);
+            part.iter_mut().zip(source).for_each(|(out, &risk)| *out = lift.apply(risk));
+            (out, source, lift) = (rest, row, lift + Lift(1));
         }
     }
 }
 
-/// A risk raised by `lift`, 0 to 8, wrapping from 9 to 1.
-fn lifted(risk: u8, lift: u8) -> u8 {
-    let sum = risk + lift;
-    if sum > 9 { sum - 9 } else { sum }
+/// What a tile adds to each of its risks: less than [`MAX_RISK`], and added modulo that.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lift(pub(super) u8);
+
+impl Lift {
+    /// The lift of `count` such tiles.
+    pub(super) fn times(self, count: i64) -> Self {
+        Self(count.rem_euclid(MAX_RISK.into()) as u8 * self.0 % MAX_RISK)
+    }
+
+    /// Raises a risk, wrapping from the greatest to 1.
+    fn apply(self, risk: u8) -> u8 {
+        let sum = risk + self.0;
+        if sum > MAX_RISK { sum - MAX_RISK } else { sum }
+    }
+
+    /// The same for each byte of a vector.
+    #[inline(always)]
+    pub(super) fn apply_to_vector<L: Lanes>(
+        lanes: L,
+        risks: L::Vector,
+        lifts: L::Vector,
+    ) -> L::Vector {
+        let sums = lanes.add_u8(risks, lifts);
+        // A sum that is in range goes below 0 here, which leaves it the greater of the two.
+        let over = lanes.add_u8(sums, lanes.splat_u8(!MAX_RISK));
+        lanes.min_u8(sums, lanes.saturating_add_u8(over, lanes.splat_u8(1)))
+    }
+}
+
+impl Add for Lift {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let sum = self.0 + other.0;
+        Self(sum.min(sum.wrapping_sub(MAX_RISK)))
+    }
 }

@@ -15,20 +15,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod dijkstra;
+// | File | Job |
+// | --- | --- |
+// | `grid.rs`, `parse.rs` | A tile of risks, and the cave made of it. A tile's *lift* is what it adds to risks. |
+// | `view.rs` | A *view*: the rectangle of a cave that a search needs, mirrored to start in a corner. |
+// | `search.rs` | Checks a question, and picks an engine: `sweep/`, `periodic/`, or one from `crate::grid`. |
+// | `distances.rs` | The distance to every cell. |
+
+mod distances;
 mod error;
-mod field;
 mod grid;
-mod lanes;
 mod parse;
 mod periodic;
-mod queue;
 mod search;
 mod sweep;
 mod view;
 
-pub use error::Error;
-pub use field::Distances;
-pub use grid::{Cave, Cell, Grid};
-pub use lanes::Backend;
-pub use search::{Bounds, Engine, Search, Solution};
+pub use distances::Distances;
+pub use error::{Bounds, Error};
+pub use grid::{Cave, Grid};
+pub use search::{Engine, Search, Solution};
+
+pub use crate::grid::Cell;
+pub use crate::simd::Backend;

@@ -1,12 +1,18 @@
 //! The public search: it checks the question, picks an engine and falls back where it must.
 
-use super::field::Field;
-use super::lanes::Simd;
-use super::queue::{Buckets, Radix};
+use super::distances::Distances;
+use super::error::{Bounds, Error, MAX_CELLS};
+use super::grid::{Cave, MAX_RISK};
+use super::periodic;
 use super::sweep::{self, Sweeper};
 use super::view::{self, View};
-use super::{Backend, Cave, Cell, Distances, Error, dijkstra, periodic};
-use crate::{Control, Route, Stopped};
+use crate::grid::{Buckets, ByteCosts, ByteField, Cell, Radix};
+use crate::memory::Account;
+use crate::simd::{Backend, Simd};
+use crate::{Control, Direction, Route, Stopped};
+
+/// No step costs more than the greatest risk, so this many buckets hold every pending distance.
+type RiskBuckets = Buckets<{ (MAX_RISK as usize + 1).next_power_of_two() }>;
 
 /// A method of search. Each gives the exact answer or an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,16 +62,6 @@ pub struct Solution {
     pub bounds: Option<Bounds>,
 }
 
-/// Proved limits on the least risk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Bounds {
-    /// No route costs less.
-    pub lower: u64,
-    /// Some route costs no more.
-    pub upper: u64,
-}
-
 /// A question about a cave: by default, the least risk from the top left to the bottom right.
 ///
 /// ```
@@ -95,7 +91,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// The most cells that the sweep or Dijkstra's search will visit: a million by a million.
-    pub const MAX_CELLS: u64 = 1_000_000_000_000;
+    pub const MAX_CELLS: u64 = MAX_CELLS;
 
     /// A search from corner to corner with the fastest engine.
     pub fn new(cave: Cave<'a>) -> Self {
@@ -140,7 +136,8 @@ impl<'a> Search<'a> {
             return Ok(solution);
         }
         let (view, from, to) = self.shortest_view()?;
-        self.visit(&view, (from, to), None, 0).map(|solution| self.turned(solution, from))
+        let solution = self.visit(&view, (from, to), None, &self.control.account())?;
+        Ok(self.turned(solution, from))
     }
 
     /// Finds the least risk and a route that has it, in one more byte a cell.
@@ -151,9 +148,11 @@ impl<'a> Search<'a> {
     pub fn route(&self) -> Result<(Solution, Route), Error> {
         self.check()?;
         let (view, from, to) = self.shortest_view()?;
-        let mut field = self.field(&view, 0)?;
-        let solution = self.visit(&view, (from, to), Some(&mut field), view.cells())?;
-        let mut steps = field.walk_back(&view, to, from)?;
+        let (solution, field) = self.visit_all(&view, (from, to), 0)?;
+        let order = Direction::ALL.map(|step| view.mirror(step));
+        let mut steps =
+            field.walk_back((view.spot(to), view.spot(from)), order, |spot| view.risk(spot))?;
+        steps.iter_mut().for_each(|step| *step = view.mirror(*step));
         if from == self.from {
             steps.reverse();
             steps.iter_mut().for_each(|step| *step = step.reverse());
@@ -170,8 +169,8 @@ impl<'a> Search<'a> {
         self.check()?;
         let whole = self.view(Cell::default(), self.cave.last())?;
         let view = whole.seen_from(self.from).unwrap_or(whole);
-        let mut field = self.field(&view, Distances::extra_bytes(&view))?;
-        self.visit(&view, (self.from, self.to), Some(&mut field), view.cells())?;
+        let ends = (self.from, self.to);
+        let (_, field) = self.visit_all(&view, ends, Distances::extra_bytes(&view))?;
         Ok(Distances::new(&view, field, view.spot(self.from))?)
     }
 
@@ -208,12 +207,21 @@ impl<'a> Search<'a> {
         Solution { risk: solution.risk + risk(set_out_from) - risk(self.from), ..solution }
     }
 
-    fn field(&self, view: &View<'_>, extra_bytes: u64) -> Result<Field, Error> {
+    /// Finds the distance of every cell. The caller will then need `extra_bytes` beside the field.
+    fn visit_all(
+        &self,
+        view: &View<'_>,
+        ends: (Cell, Cell),
+        extra_bytes: u64,
+    ) -> Result<(Solution, ByteField), Error> {
         if self.engine == Engine::Periodic {
             return Err(Error::NotPeriodic);
         }
-        self.control.admit(view.cells() + extra_bytes)?;
-        Ok(Field::new(view)?)
+        let account = self.control.account();
+        let mut claim = account.claim(view.cells() + extra_bytes)?;
+        claim.resize(view.cells())?;
+        let mut field = ByteField::new(view.rows, view.columns)?;
+        Ok((self.visit(view, ends, Some(&mut field), &account)?, field))
     }
 
     /// The periodic engine's answer, or `None` where another engine should take over.
@@ -230,7 +238,7 @@ impl<'a> Search<'a> {
             Engine::Auto if covered && periodic::is_faster(self.cave) => most.min(cells / 24),
             _ => return Ok(None),
         };
-        match periodic::bound(self.cave, self.sweeper(0, budget)?) {
+        match periodic::bound(self.cave, self.sweeper(&self.control.account(), budget)?) {
             Ok(Some(bounds)) if bounds.lower == bounds.upper => Ok(Some(Solution {
                 risk: bounds.lower,
                 engine: Engine::Periodic,
@@ -242,40 +250,40 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn sweeper(&self, held: u64, budget: u64) -> Result<Sweeper<'a>, Error> {
-        Ok(Sweeper { simd: Simd::new(self.backend)?, control: self.control, held, budget })
+    fn sweeper<'s>(&'s self, account: &'s Account, budget: u64) -> Result<Sweeper<'s>, Error> {
+        let simd = Simd::new(self.backend).map_err(Error::Unavailable)?;
+        Ok(Sweeper { simd, control: self.control, account, budget })
     }
 
-    /// Runs an engine that visits each cell, while the caller holds `held` bytes.
+    /// Runs an engine that visits each cell.
     fn visit(
         &self,
         view: &View<'_>,
         (from, to): (Cell, Cell),
-        mut field: Option<&mut Field>,
-        held: u64,
+        mut field: Option<&mut ByteField>,
+        account: &Account,
     ) -> Result<Solution, Error> {
-        let (start, goal, control) = (view.spot(from), view.spot(to), &self.control);
-        let dijkstra_fits = control.admit(held + dijkstra::bytes(view));
+        let (ends, control) = ((view.spot(from), view.spot(to)), &self.control);
+        let claim_for_dijkstra = || account.claim(ByteCosts::bytes(view.rows, view.columns));
 
-        if start == (0, 0) && !matches!(self.engine, Engine::Bucket | Engine::Radix) {
-            let budget = dijkstra_fits.map_or(sweep::UNLIMITED, |()| Sweeper::fair_budget(view));
-            let mut sweeper = self.sweeper(held, budget)?;
-            match sweeper.search(view, goal, field.as_deref_mut()) {
+        if ends.0 == (0, 0) && !matches!(self.engine, Engine::Bucket | Engine::Radix) {
+            let dijkstra_fits = claim_for_dijkstra().is_ok();
+            let budget = if dijkstra_fits { Sweeper::fair_budget(view) } else { sweep::UNLIMITED };
+            match self.sweeper(account, budget)?.search(view, ends.1, field.as_deref_mut()) {
                 Ok(Some(risk)) => {
                     return Ok(Solution { risk, engine: Engine::Sweep, bounds: None });
                 }
                 Ok(None) => {}
-                Err(Stopped::MemoryLimit { .. }) if dijkstra_fits.is_ok() => {}
+                Err(Stopped::MemoryLimit { .. }) if dijkstra_fits => {}
                 Err(stopped) => return Err(stopped.into()),
             }
         }
 
-        dijkstra_fits?;
+        let _claim = claim_for_dijkstra()?;
+        let costs = ByteCosts::new(view.rows, view.columns, |row, out| view.fill(row, out))?;
         let (engine, risk) = match self.engine {
-            Engine::Radix => {
-                (Engine::Radix, dijkstra::search::<Radix>(view, start, goal, field, control)?)
-            }
-            _ => (Engine::Bucket, dijkstra::search::<Buckets>(view, start, goal, field, control)?),
+            Engine::Radix => (Engine::Radix, costs.search(Radix::default(), ends, field, control)?),
+            _ => (Engine::Bucket, costs.search(RiskBuckets::default(), ends, field, control)?),
         };
         Ok(Solution { risk, engine, bounds: None })
     }

@@ -1,9 +1,8 @@
 //! The part of a cave that a search must look at, mirrored to suit it.
 
-use super::{Cave, Cell};
-
-/// A row and a column in a [`View`].
-pub(super) type Spot = (usize, usize);
+use super::grid::{Cave, Lift, MAX_RISK};
+use crate::Direction;
+use crate::grid::{Cell, Spot};
 
 /// A rectangle of a cave. Its own coordinates start from the corner `origin` and run inwards.
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +46,9 @@ impl<'a> View<'a> {
         self.origin == Cell::default()
     }
 
-    /// What moving one tile down, and one tile across, adds to a risk, modulo 9.
-    pub(super) fn lifts(&self) -> (u8, u8) {
-        let lift = |mirrored| if mirrored { 8 } else { 1 };
+    /// What moving one tile down, and one tile across, adds to a risk.
+    pub(super) fn lifts(&self) -> (Lift, Lift) {
+        let lift = |mirrored| Lift(1).times(if mirrored { -1 } else { 1 });
         (lift(self.upwards), lift(self.leftwards))
     }
 
@@ -62,6 +61,16 @@ impl<'a> View<'a> {
             along(self.origin.row, row, self.upwards),
             along(self.origin.column, column, self.leftwards),
         )
+    }
+
+    /// Turns a step in the view into a step in the cave, or the other way.
+    pub(super) fn mirror(&self, step: Direction) -> Direction {
+        let is_mirrored = if step.offset().0 == 0 { self.leftwards } else { self.upwards };
+        if is_mirrored { step.reverse() } else { step }
+    }
+
+    pub(super) fn risk(&self, spot: Spot) -> u8 {
+        self.cave.risk_within(self.cell(spot))
     }
 
     /// Where a cell of the rectangle lies in the view.
@@ -77,7 +86,7 @@ impl<'a> View<'a> {
         let mut start = self.cell((row, 0));
         if self.leftwards {
             // Risks repeat every nine tiles, so whole periods keep the column from going below 0.
-            let period = 9 * self.cave.grid.columns() as u64;
+            let period = u64::from(MAX_RISK) * self.cave.grid.columns() as u64;
             start.column = start.column % period + period - (out.len() as u64 - 1) % period;
         }
         self.cave.fill(start, out);
@@ -93,7 +102,8 @@ impl<'a> View<'a> {
 /// its ends takes `2 * margin` more steps and pays at least 1 for each step, so a margin of 4 times
 /// the straight distance is enough.
 pub(super) fn reach(cave: Cave<'_>, from: Cell, to: Cell) -> (Cell, Cell) {
-    let margin = (from.row.abs_diff(to.row) + from.column.abs_diff(to.column)).saturating_mul(4);
+    let straight = from.row.abs_diff(to.row) + from.column.abs_diff(to.column);
+    let margin = straight.saturating_mul(u64::from(MAX_RISK) / 2);
     let low = |a: u64, b: u64| a.min(b).saturating_sub(margin);
     let high = |a: u64, b: u64, last: u64| a.max(b).saturating_add(margin).min(last);
     let last = cave.last();

@@ -1,7 +1,7 @@
 //! The price of a route's end: from a corner of the cave to each cell of a diagonal near it.
 
 use crate::Stopped;
-use crate::chiton::sweep::{Course, Overrun, Shape, Sweeper, Terrain};
+use crate::chiton::sweep::{Overrun, Region, RiskTable, Sweeper};
 use crate::chiton::view::View;
 
 /// How far the sweep goes past the diagonal, to find the routes that come back to it.
@@ -22,16 +22,14 @@ pub(super) struct Corner(pub(super) Vec<Price>);
 impl Corner {
     /// Prices diagonal `cut` of `view`, whose sides are longer than `cut + OVERSHOOT`.
     pub(super) fn sweep(
-        terrain: &Terrain<'_>,
+        risks: &RiskTable<'_>,
         view: &View<'_>,
         cut: usize,
         sweeper: &mut Sweeper<'_>,
     ) -> Result<Option<Self>, Stopped> {
-        let course =
-            Course { terrain, rows: view.rows, shape: Shape::Plane { columns: view.columns } };
         let (last, control) = (cut + OVERSHOOT, sweeper.control);
         sweeper.deepen(
-            course,
+            Region::plane(risks, view),
             256,
             |row| (row == 0).then_some(0),
             |mut front| {
@@ -51,7 +49,7 @@ impl Corner {
 
     /// The prices of walking the other way, which pays for the corner in place of the cell.
     pub(super) fn turned(mut self, view: &View<'_>) -> Self {
-        let (cut, risk) = (self.cut(), |spot| i64::from(view.cave.risk_within(view.cell(spot))));
+        let (cut, risk) = (self.cut(), |spot| i64::from(view.risk(spot)));
         for (row, price) in self.0.iter_mut().enumerate() {
             let change = risk((0, 0)) - risk((row, cut - row));
             *price = Price { at_least: price.at_least + change, at_most: price.at_most + change };

@@ -9,23 +9,49 @@
 //! - Without, every real route maps onto it at the same cost, so it gives a lower bound. A toll on
 //!   its seam, which real routes get back, stops it from winding more or less than they can.
 //!
-//! `docs/periodic.md` gives the argument in full.
+//! `docs/periodic.md` gives the argument in full. The *seam* is where a tube's last row meets its
+//! first, and a *unit* is the whole tiles that make about one strip of the sweep.
 
 mod corner;
 mod tube;
 
-use corner::Corner;
+use corner::{Corner, OVERSHOOT};
 use tube::Tube;
 
-use super::lanes::ROWS;
-use super::sweep::{Sweeper, Terrain};
+use super::error::{Bounds, Error};
+use super::grid::{Cave, MAX_RISK};
+use super::sweep::{ROWS, RiskTable, Sweeper};
 use super::view::View;
-use super::{Bounds, Cave, Cell, Error};
 use crate::Stopped;
+use crate::grid::Cell;
 
-/// Each attempt's widths, as multiples of a unit of about one strip: the band, and the open tube.
-/// A tube `n` units round can charge a toll in steps of `1/n` a unit.
-const ATTEMPTS: [(usize, usize); 4] = [(3, 1), (6, 2), (9, 3), (18, 12)];
+/// The widths, in units, of one attempt at a proof.
+#[derive(Clone, Copy)]
+struct Widths {
+    /// Of the band that gives the upper bound.
+    band: usize,
+    /// Round the tube that gives the lower bound. A wider one can charge a finer toll for each unit.
+    tube: usize,
+}
+
+const ATTEMPTS: [Widths; 4] = [
+    Widths { band: 3, tube: 1 },
+    Widths { band: 6, tube: 2 },
+    Widths { band: 9, tube: 3 },
+    Widths { band: 18, tube: 12 },
+];
+
+impl Widths {
+    /// The diagonal, counted from each corner, at which routes are cut. The band fits within it.
+    fn cut(self, cave: Cave<'_>) -> usize {
+        (self.band + 1) * unit(cave)
+    }
+
+    /// The side of the square at each corner that is swept.
+    fn corner_side(self, cave: Cave<'_>) -> u64 {
+        (self.cut(cave) + OVERSHOOT) as u64
+    }
+}
 
 /// Whether `cave` is a square tile, as many times down as across.
 pub(super) fn covers(cave: Cave<'_>) -> bool {
@@ -50,44 +76,58 @@ fn unit(cave: Cave<'_>) -> usize {
 
 /// The best bounds found within the budget, or `None` if the cave is too small to have a middle.
 pub(super) fn bound(cave: Cave<'_>, mut sweeper: Sweeper<'_>) -> Result<Option<Bounds>, Error> {
+    let mut fitting = ATTEMPTS.iter().filter(|widths| widths.corner_side(cave) < cave.rows());
+    let Some(mut widths) = fitting.next() else { return Ok(None) };
     let steps = 2 * i128::from(cave.rows() - 1);
-    let (mut lower, mut upper, mut toll_per_unit, mut tried) = (steps, 9 * steps, 0, false);
-
-    for (band, round) in ATTEMPTS {
-        let cut = (band + 1) * unit(cave);
-        if (cut + corner::OVERSHOOT) as u64 >= cave.rows() || lower == upper {
-            break;
-        }
-        tried = true;
-        // The terrain and the corners' sweeps only look at the cells near the cave's two ends.
-        let side = (cut + corner::OVERSHOOT) as u64;
-        let first = View::new(cave, Cell::default(), Cell::new(side, side));
-        let last = View::new(
-            cave,
-            cave.last(),
-            Cell::new(cave.last().row - side, cave.last().column - side),
-        );
-        sweeper.held = 2 * Terrain::bytes(&first);
-        sweeper.control.admit(sweeper.held)?;
-        let terrain = Terrain::new(&first)?;
-        let start = Corner::sweep(&terrain, &first, cut, &mut sweeper)?;
-        let goal = Corner::sweep(&Terrain::new(&last)?, &last, cut, &mut sweeper)?;
-        let (Some(start), Some(goal)) = (start, goal) else { break };
-        let tube = Tube { cave, terrain: &terrain, start, goal: goal.turned(&last) };
-
-        upper = upper.min(tube.upper_bound(band * unit(cave), &mut sweeper)?.unwrap_or(upper));
-        let rows = round * unit(cave);
-        let at_toll = |toll| tube.lower_bound(rows, toll, &mut sweeper);
-        if let Some((toll, bound)) =
-            best_toll(toll_per_unit * round as i64, rows as i64, upper, at_toll)?
-        {
-            (lower, toll_per_unit) = (lower.max(bound), toll / round as i64);
-        }
+    let mut proof = Proof { lower: steps, upper: i128::from(MAX_RISK) * steps, toll_per_unit: 0 };
+    while proof.tighten(cave, *widths, &mut sweeper)? && proof.lower < proof.upper {
+        let Some(wider) = fitting.next() else { break };
+        widths = wider;
     }
 
+    let Proof { lower, upper, .. } = proof;
     debug_assert!(lower <= upper, "a bound is wrong: {lower} > {upper}");
     let fit = |bound: i128| u64::try_from(bound).map_err(|_| Error::Overflow);
-    tried.then(|| Ok(Bounds { lower: fit(lower)?, upper: fit(upper)? })).transpose()
+    Ok(Some(Bounds { lower: fit(lower)?, upper: fit(upper)? }))
+}
+
+/// What the attempts so far have shown.
+struct Proof {
+    lower: i128,
+    upper: i128,
+    /// The best toll of the last attempt, which is the next one's first guess.
+    toll_per_unit: i64,
+}
+
+impl Proof {
+    /// Makes one attempt. Gives `false` if the corners could not be swept: wider ones would fail too.
+    fn tighten(
+        &mut self,
+        cave: Cave<'_>,
+        widths: Widths,
+        sweeper: &mut Sweeper<'_>,
+    ) -> Result<bool, Stopped> {
+        let (cut, side, end) = (widths.cut(cave), widths.corner_side(cave), cave.last());
+        let first = View::new(cave, Cell::default(), Cell::new(side, side));
+        let last = View::new(cave, end, Cell::new(end.row - side, end.column - side));
+        let risks = RiskTable::new(&first, sweeper.account)?;
+        let start = Corner::sweep(&risks, &first, cut, sweeper)?;
+        let goal = Corner::sweep(&RiskTable::new(&last, sweeper.account)?, &last, cut, sweeper)?;
+        let (Some(start), Some(goal)) = (start, goal) else { return Ok(false) };
+        let tube = Tube { cave, risks: &risks, start, goal: goal.turned(&last) };
+
+        if let Some(upper) = tube.upper_bound(widths.band * unit(cave), sweeper)? {
+            self.upper = self.upper.min(upper);
+        }
+        let (units, rows) = (widths.tube as i64, widths.tube * unit(cave));
+        let at_toll = |toll| tube.lower_bound(rows, toll, sweeper);
+        if let Some((toll, lower)) =
+            best_toll(self.toll_per_unit * units, rows as i64, self.upper, at_toll)?
+        {
+            (self.lower, self.toll_per_unit) = (self.lower.max(lower), toll / units);
+        }
+        Ok(true)
+    }
 }
 
 /// Looks for a toll from `-most` to `most` whose lower bound reaches `target`, and returns the best

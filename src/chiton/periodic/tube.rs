@@ -4,16 +4,16 @@
 //! tile, and the cave's row `r` can stand for row `r % rows` of a tube that is whole tiles round.
 
 use super::corner::Corner;
-use crate::chiton::Cave;
-use crate::chiton::sweep::{Course, Front, Halt, Shape, Snapshot, Sweeper, Terrain};
+use crate::chiton::grid::{Cave, MAX_RISK};
+use crate::chiton::sweep::{Front, Halt, Region, RiskTable, Shape, Snapshot, Sweeper};
 use crate::{Control, Stopped};
 
 const DEPTH: usize = 256;
 
-/// A cave's two corners, and the ground between them.
+/// A cave's two corners, and the risks between them.
 pub(super) struct Tube<'a> {
     pub(super) cave: Cave<'a>,
-    pub(super) terrain: &'a Terrain<'a>,
+    pub(super) risks: &'a RiskTable<'a>,
     pub(super) start: Corner,
     /// The same distance from its corner as `start`, and further than any tube is round.
     pub(super) goal: Corner,
@@ -27,7 +27,7 @@ impl Tube<'_> {
         rows: usize,
         sweeper: &mut Sweeper<'_>,
     ) -> Result<Option<i128>, Stopped> {
-        // These are the rows between two turns of the wall; see `Course::wall`.
+        // These are the rows between two turns of the wall; see `Region::wall`.
         let in_band =
             |row: i128, k: i128| (1..rows as i128).contains(&(k / 2 + rows as i128 / 2 - row));
         let (first, last) = (self.start.cut() as i128, self.last_diagonal());
@@ -91,16 +91,16 @@ impl Tube<'_> {
         }
 
         // Risks repeat after nine tiles' worth of diagonals, and the wall after two turns' worth.
-        let repeat = 9 * self.cave.grid.rows();
+        let repeat = usize::from(MAX_RISK) * self.cave.grid.rows();
         let turn = if matches!(shape, Shape::Tube { wall: true, .. }) { 2 * rows } else { 1 };
         let multiples = (DEPTH.next_multiple_of(repeat)..).step_by(repeat);
         let period =
             multiples.into_iter().find(|period| period % turn == 0).expect("the range is endless");
         let length = (self.last_diagonal() - self.start.cut() as i128) as u128;
 
-        let (course, control) = (Course { terrain: self.terrain, rows, shape }, sweeper.control);
+        let (region, control) = (Region { risks: self.risks, rows, shape }, sweeper.control);
         let far_end = sweeper.deepen(
-            course,
+            region,
             DEPTH,
             |row| seeds[row],
             |front| skip_along(front, rows, period, length, &control),
@@ -113,7 +113,7 @@ impl Tube<'_> {
 
 /// Moves the front on by `length` diagonals, and returns the distances on the last.
 ///
-/// What happens next depends only on the window and on the ground ahead, which repeats every
+/// What happens next depends only on the window and on the risks ahead, which repeat every
 /// `period`. So once the window equals an earlier one plus a constant, a whole number of periods
 /// later, it will gain that constant over every further stretch of that length, and those need
 /// not be swept. Brent's method finds the repeat while keeping only one earlier window.
@@ -125,7 +125,7 @@ fn skip_along(
     control: &Control<'_>,
 ) -> Result<Vec<Option<i128>>, Halt> {
     let (mut left, mut gain) = (length, 0);
-    let (mut earlier, mut periods_since, mut patience) = (Snapshot::default(), 0, 1);
+    let (mut earlier, mut periods_since, mut next_snapshot) = (Snapshot::default(), 0, 1);
     while left > 0 {
         let stretch = left.min(period as u128);
         front.advance(front.window().end + stretch as usize)?;
@@ -139,9 +139,9 @@ fn skip_along(
         if let Some(rise) = earlier.even_rise(&front) {
             gain += (left / cycle) as i128 * i128::from(rise);
             left %= cycle;
-        } else if periods_since == patience {
+        } else if periods_since == next_snapshot {
             earlier.take(&front)?;
-            (periods_since, patience) = (0, 2 * patience);
+            (periods_since, next_snapshot) = (0, 2 * next_snapshot);
         }
     }
     let last = front.window().end - 1;

@@ -4,43 +4,43 @@ use std::ops::Range;
 
 use bytemuck::pod_align_to_mut;
 
-use super::Overrun;
-use super::course::{Course, Shape};
-use super::kernel::{Diagonal, Ring, Striped, slot};
+use super::kernel::{Diagonal, Overrun, ROWS, Ring, Striped, slot, vectors};
+use super::region::{Region, Shape};
 use super::relax::Step;
+use super::risks::BATCH;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
-use super::terrain::BLOCK;
-use crate::chiton::field::Field;
-use crate::chiton::lanes::{ROWS, Simd};
-use crate::{Stopped, memory};
+use crate::Stopped;
+use crate::grid::ByteField;
+use crate::memory::{self, Account, Claim};
+use crate::simd::Simd;
 
 /// The memory of every ring, in one allocation.
-pub(in crate::chiton) struct Arena {
+pub(super) struct RingStore<'a> {
     words: Vec<u16>,
     depth: usize,
+    _claim: Claim<'a>,
 }
 
-impl Arena {
-    /// The bytes that rings of `depth` diagonals need on `course`, with their strips.
-    pub(in crate::chiton) fn bytes(course: &Course<'_>, depth: usize) -> u64 {
+impl<'a> RingStore<'a> {
+    /// `depth` is a power of two from 64 to [`MAX_DEPTH`](super::strip::MAX_DEPTH).
+    pub(super) fn new(
+        region: &Region<'_>,
+        depth: usize,
+        account: &'a Account,
+    ) -> Result<Self, Stopped> {
+        let strips = region.strips_within(depth);
         let each = depth * size_of::<Diagonal>() + size_of::<Strip<'_>>();
-        course.strips_within(depth) as u64 * each as u64
-    }
-
-    /// `depth` is a power of two from 64 to [`MAX_DEPTH`](super::MAX_DEPTH).
-    pub(in crate::chiton) fn new(course: &Course<'_>, depth: usize) -> Result<Self, Stopped> {
+        let _claim = account.claim(strips as u64 * each as u64)?;
         // One spare diagonal leaves room to align the rest.
-        let diagonals = course.strips_within(depth).saturating_mul(depth).saturating_add(1);
-        Ok(Self {
-            words: memory::zeroed(diagonals.saturating_mul(size_of::<Diagonal>() / 2))?,
-            depth,
-        })
+        let diagonals = strips.saturating_mul(depth).saturating_add(1);
+        let words = memory::zeroed(diagonals.saturating_mul(size_of::<Diagonal>() / 2))?;
+        Ok(Self { words, depth, _claim })
     }
 }
 
-/// The recent diagonals of a course, with their exact distances over the diagonals so far.
+/// The recent diagonals of a region, with their exact distances over the diagonals so far.
 pub(in crate::chiton) struct Front<'a> {
-    course: Course<'a>,
+    region: Region<'a>,
     simd: Simd,
     depth: usize,
     /// The strips with cells in the window, top first.
@@ -55,30 +55,30 @@ pub(in crate::chiton) struct Front<'a> {
 }
 
 impl<'a> Front<'a> {
-    /// Opens the course's first diagonal. `seed` gives the distance, if any, that each of its
+    /// Opens the region's first diagonal. `seed` gives the distance, if any, that each of its
     /// rows starts with. All work is taken from `budget`.
-    pub(in crate::chiton) fn new(
-        course: Course<'a>,
+    pub(super) fn new(
+        region: Region<'a>,
         simd: Simd,
-        arena: &'a mut Arena,
+        store: &'a mut RingStore<'_>,
         budget: &'a mut u64,
         seed: impl Fn(usize) -> Option<i64>,
     ) -> Result<Self, Overrun> {
-        let (depth, start) = (arena.depth, course.diagonals(0).start);
+        let (depth, start) = (store.depth, region.diagonals(0).start);
         let spare_rings =
-            pod_align_to_mut(&mut arena.words).1.chunks_exact_mut(depth).rev().collect();
-        let strips = Vec::with_capacity(course.strips_within(depth));
+            pod_align_to_mut(&mut store.words).1.chunks_exact_mut(depth).rev().collect();
+        let strips = Vec::with_capacity(region.strips_within(depth));
         let mut front =
-            Self { course, simd, depth, strips, spare_rings, next_top: 0, position: start, budget };
+            Self { region, simd, depth, strips, spare_rings, next_top: 0, position: start, budget };
 
         front.step(start + 1, 1)?;
         let mut nearest = 0;
         for strip in &mut front.strips {
-            let rows = strip.top..course.rows.min(strip.top + ROWS);
+            let rows = strip.top..region.rows.min(strip.top + ROWS);
             nearest = rows.clone().filter_map(&seed).min().unwrap_or(nearest);
             strip.base = nearest - i64::from(HEADROOM);
             for (row, distance) in rows.filter_map(|row| Some((row, seed(row)?))) {
-                strip.seed(start, slot(row - strip.top, simd.vectors()), distance)?;
+                strip.seed(start, slot(row - strip.top, vectors(simd.bytes())), distance)?;
             }
         }
         Ok(front)
@@ -86,13 +86,13 @@ impl<'a> Front<'a> {
 
     /// The diagonals that have distances and are still in the rings.
     pub(in crate::chiton) fn window(&self) -> Range<usize> {
-        self.tail_at(self.position).max(self.course.diagonals(0).start)..self.position
+        self.tail_at(self.position).max(self.region.diagonals(0).start)..self.position
     }
 
     /// The oldest diagonal that rings keep once the front is at `position`. Risks are made up to
-    /// a block ahead, and take the place of older diagonals.
+    /// a batch ahead, and take the place of older diagonals.
     pub(super) fn tail_at(&self, position: usize) -> usize {
-        (position + BLOCK).saturating_sub(self.depth)
+        (position + BATCH).saturating_sub(self.depth)
     }
 
     /// Where one step towards `to` ends. A strip goes the whole step while it is in the cache, but
@@ -104,7 +104,7 @@ impl<'a> Front<'a> {
     /// The best known distance of the cell in `row` on diagonal `k` of the window.
     pub(in crate::chiton) fn distance(&self, row: usize, k: usize) -> Option<i64> {
         let strip = &self.strips[(row - self.strips[0].top) / ROWS];
-        strip.distance(k, slot(row % ROWS, self.simd.vectors()))
+        strip.distance(k, slot(row % ROWS, vectors(self.simd.bytes())))
     }
 
     /// The base and the values of each strip on each diagonal of a tube's window, newest first.
@@ -115,10 +115,11 @@ impl<'a> Front<'a> {
     }
 
     /// Copies some diagonals of a plane's window into `field`.
-    pub(super) fn copy_out(&self, diagonals: Range<usize>, field: &mut Field) {
+    pub(super) fn copy_out(&self, diagonals: Range<usize>, field: &mut ByteField) {
         for strip in &self.strips {
-            for row in strip.top..self.course.rows.min(strip.top + ROWS).min(diagonals.end) {
-                let (slot, cells) = (slot(row % ROWS, self.simd.vectors()), field.row_mut(row));
+            for row in strip.top..self.region.rows.min(strip.top + ROWS).min(diagonals.end) {
+                let (slot, cells) =
+                    (slot(row % ROWS, vectors(self.simd.bytes())), field.row_mut(row));
                 for k in diagonals.start.max(row)..diagonals.end.min(row + cells.len()) {
                     cells[k - row] = strip.low_byte(k, slot);
                 }
@@ -141,11 +142,11 @@ impl<'a> Front<'a> {
             self.strips.iter_mut().for_each(|strip| strip.rebase(tail));
         }
         self.position = to;
-        self.turn_over();
+        self.replace_strips();
 
         loop {
-            let (course, simd, tail) = (self.course, self.simd, self.tail_at(to));
-            let relaxed = Step { course, simd, to, tail, allowance: *self.budget }
+            let (region, simd, tail) = (self.region, self.simd, self.tail_at(to));
+            let relaxed = Step { region, simd, to, tail, allowance: *self.budget }
                 .relax(&mut self.strips, threads);
             *self.budget =
                 self.budget.saturating_sub(self.strips.iter_mut().map(Strip::take_work).sum());
@@ -157,7 +158,7 @@ impl<'a> Front<'a> {
     }
 
     /// Retires the strip that the tail has passed, and starts those that the front has reached.
-    fn turn_over(&mut self) {
+    fn replace_strips(&mut self) {
         if self
             .strips
             .first()
@@ -165,18 +166,18 @@ impl<'a> Front<'a> {
         {
             self.spare_rings.push(self.strips.remove(0).ring.0);
         }
-        while self.next_top < self.course.rows
-            && self.course.diagonals(self.next_top).start < self.position
+        while self.next_top < self.region.rows
+            && self.region.diagonals(self.next_top).start < self.position
         {
             let ring =
-                Ring(self.spare_rings.pop().expect("the arena has a ring for every live strip"));
+                Ring(self.spare_rings.pop().expect("the store has a ring for every live strip"));
             let base = self.strips.last().map_or(0, |above| above.base);
             self.strips.push(Strip::new(
-                &self.course,
+                &self.region,
                 self.next_top,
                 ring,
                 base,
-                self.simd.vectors(),
+                vectors(self.simd.bytes()),
             ));
             self.next_top += ROWS;
         }
@@ -184,7 +185,7 @@ impl<'a> Front<'a> {
 
     /// Tries the moves between a tube's last row and its first, and says whether any helped.
     fn cross_seam(&mut self) -> Result<bool, Overrun> {
-        let Shape::Tube { toll, .. } = self.course.shape else { return Ok(false) };
+        let Shape::Tube { toll, .. } = self.region.shape else { return Ok(false) };
         let last = self.strips.len() - 1;
         let (down, up) = (self.strips[last].take_bottom_edge(), self.strips[0].take_top_edge());
         self.strips[0].accept_from_above(&down, toll)?;
@@ -196,7 +197,7 @@ impl<'a> Front<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chiton::sweep::{Terrain, UNLIMITED};
+    use crate::chiton::sweep::{RiskTable, UNLIMITED};
     use crate::chiton::view::View;
     use crate::chiton::{Cell, Engine, Grid, Search};
 
@@ -206,18 +207,15 @@ mod tests {
         let grid = Grid::parse("182\n731\n564").unwrap();
         let cave = grid.tiled(50, 5000).unwrap();
         let view = View::new(cave, Cell::default(), cave.last());
-        let terrain = Terrain::new(&view).unwrap();
-        let course = Course {
-            terrain: &terrain,
-            rows: view.rows,
-            shape: Shape::Plane { columns: view.columns },
-        };
-        let (mut arena, mut budget) = (Arena::new(&course, 256).unwrap(), UNLIMITED);
+        let account = Account::new(u64::MAX);
+        let risks = RiskTable::new(&view, &account).unwrap();
+        let region = Region::plane(&risks, &view);
+        let (mut store, mut budget) = (RingStore::new(&region, 256, &account).unwrap(), UNLIMITED);
         let (start, end) = (i64::from(u32::MAX) - 1000, view.rows + view.columns - 1);
 
         let seed = |row| (row == 0).then_some(start);
         let mut front =
-            Front::new(course, Simd::new(None).unwrap(), &mut arena, &mut budget, seed).unwrap();
+            Front::new(region, Simd::new(None).unwrap(), &mut store, &mut budget, seed).unwrap();
         front.advance(end).unwrap();
         let risk = Search::new(cave).engine(Engine::Bucket).solve().unwrap().risk;
         assert_eq!(front.distance(view.rows - 1, end - 1), Some(start + risk as i64));

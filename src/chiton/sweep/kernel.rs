@@ -16,15 +16,27 @@
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 
 use super::span::Span;
-use crate::chiton::lanes::{Lanes, ROWS};
+use crate::simd::Lanes;
 
+/// The rows of a strip, whose cells on one diagonal are relaxed together.
+pub(in crate::chiton) const ROWS: usize = 128;
 /// As a distance, no route is known. As a risk, the cell is off the grid. Sums saturate to it.
 pub(super) const FAR: u16 = u16::MAX;
+
+/// The sweep cannot vouch for its distances: an improvement went beyond what the rings hold, or
+/// the budget of work ran out.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::chiton) struct Overrun;
 
 /// A value for each row of a strip, in striped order.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Striped(pub(super) [u16; ROWS]);
+
+/// The vectors of `bytes` bytes that hold a [`Striped`].
+pub(super) const fn vectors(bytes: usize) -> usize {
+    size_of::<Striped>() / bytes
+}
 
 /// Where `row` lies in a [`Striped`] of `vectors` vectors. The first and last rows never move.
 #[inline(always)]
@@ -68,10 +80,10 @@ pub(super) fn extend<L: Lanes, const K: usize>(
     for (k, &over_top) in (first..).zip(above) {
         let diagonal = ring.at_mut(k);
         let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
-        let mut up = lanes.to_next_lane(before[K - 1], over_top);
+        let mut up = lanes.to_next_lane_u16(lanes.splat_u16(over_top), before[K - 1]);
         for i in 0..K {
             let left = before[i];
-            before[i] = lanes.saturating_add(lanes.min(left, up), risk[i]);
+            before[i] = lanes.saturating_add_u16(lanes.min_u16(left, up), risk[i]);
             up = left;
         }
         *cast_mut(&mut diagonal.distance) = before;
@@ -151,7 +163,8 @@ fn relax_forward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     before: &mut [L::Vector; K],
 ) -> bool {
-    relax(lanes, diagonal, lanes.to_next_lane(before[K - 1], FAR), before, |turn| K - 1 - turn)
+    let shifted = lanes.to_next_lane_u16(lanes.splat_u16(FAR), before[K - 1]);
+    relax(lanes, diagonal, shifted, before, |turn| K - 1 - turn)
 }
 
 #[inline(always)]
@@ -160,7 +173,8 @@ fn relax_backward<L: Lanes, const K: usize>(
     diagonal: &mut Diagonal,
     after: &mut [L::Vector; K],
 ) -> bool {
-    relax(lanes, diagonal, lanes.to_previous_lane(after[0]), after, |turn| turn)
+    let shifted = lanes.to_previous_lane_u16(after[0], lanes.splat_u16(FAR));
+    relax(lanes, diagonal, shifted, after, |turn| turn)
 }
 
 /// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.
@@ -178,13 +192,13 @@ fn relax<L: Lanes, const K: usize>(
 ) -> bool {
     let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
     let distance: &mut [L::Vector; K] = cast_mut(&mut diagonal.distance);
-    let mut marks = lanes.splat(0);
+    let mut marks = lanes.splat_u16(0);
     for turn in 0..K {
         let i = order(turn);
         let other_row = if turn + 1 < K { carried[order(turn + 1)] } else { shifted };
-        let offer = lanes.saturating_add(lanes.min(carried[i], other_row), risk[i]);
-        carried[i] = lanes.min(distance[i], offer);
-        marks = lanes.mark_changes(marks, distance[i], carried[i]);
+        let offer = lanes.saturating_add_u16(lanes.min_u16(carried[i], other_row), risk[i]);
+        carried[i] = lanes.min_u16(distance[i], offer);
+        marks = lanes.or(marks, lanes.xor(distance[i], carried[i]));
         distance[i] = carried[i];
     }
     lanes.any(marks)

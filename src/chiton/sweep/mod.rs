@@ -5,43 +5,51 @@
 //! value is the cost of a real route, and when neither pass changes anything no move can lower
 //! one, so the distances are exact.
 //!
-//! Rows are cut into [`strip`]s, and a [`front`] crosses them a few diagonals at a time. Best routes
-//! seldom turn far back, so each strip keeps only a ring of recent diagonals. If an improvement
-//! does reach the ring's tail, the sweep starts again with deeper rings, and in the end gives up.
+//! Best routes seldom turn far back, so only recent diagonals are kept. If an improvement does reach
+//! the oldest, the sweep starts again and keeps more, and in the end gives up.
+//!
+//! | File | Term | Meaning |
+//! | --- | --- | --- |
+//! | `region.rs` | region | The cells to sweep: a plane, or a tube for the periodic proof. |
+//! | `strip.rs` | strip | 128 rows of the region. |
+//! | `kernel.rs` | ring, pass | A strip's recent diagonals, and one run over some of them. A ring's *depth* is their number, and its *tail* is the oldest. |
+//! | `span.rs` | span | Consecutive diagonals that still need a pass. |
+//! | `risks.rs` | batch | 16 new diagonals, whose risks are made together. |
+//! | `front.rs` | front, window | The newest diagonal, and all those that the rings hold. |
+//! | `relax.rs` | step | One move of the front, by a few batches in every strip. |
+//! | `workers.rs` | | The threads that share a step. |
+//! | `snapshot.rs` | snapshot | A copy of the window. |
 
-mod course;
 mod front;
 mod kernel;
+mod region;
 mod relax;
+mod risks;
 mod snapshot;
 mod span;
 mod strip;
-mod team;
-mod terrain;
+mod workers;
 
-pub(super) use course::{Course, Shape};
-pub(super) use front::{Arena, Front};
+pub(super) use front::Front;
+use front::RingStore;
+pub(super) use kernel::{Overrun, ROWS};
+pub(super) use region::{Region, Shape};
+pub(super) use risks::RiskTable;
 pub(super) use snapshot::Snapshot;
-pub(super) use terrain::Terrain;
+use strip::MAX_DEPTH;
 
-use super::field::Field;
-use super::lanes::{ROWS, Simd};
-use super::view::{Spot, View};
+use super::view::View;
+use crate::grid::{ByteField, Spot};
+use crate::memory::Account;
+use crate::simd::Simd;
 use crate::{Control, Stopped};
 
-/// The most diagonals in a ring; [`strip`] says why more would not fit 16 bits.
-const MAX_DEPTH: usize = 2048;
 /// A budget that is never spent.
 pub(super) const UNLIMITED: u64 = u64::MAX / 2;
 /// Below this, starting threads costs more than they save.
 const CELLS_FOR_THREADS: u64 = 3_000_000;
 /// Below this, starting again is cheap, so the first rings are shallow: less to clear and to cache.
 const CELLS_FOR_DEEP_RINGS: u64 = 1_000_000;
-
-/// The sweep cannot vouch for its distances: an improvement went beyond what the rings hold, or
-/// the budget of work ran out.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Overrun;
 
 /// Why one attempt at a sweep ended early.
 pub(super) enum Halt {
@@ -65,8 +73,7 @@ impl From<Stopped> for Halt {
 pub(super) struct Sweeper<'a> {
     pub(super) simd: Simd,
     pub(super) control: Control<'a>,
-    /// Bytes that are in use besides the rings.
-    pub(super) held: u64,
+    pub(super) account: &'a Account,
     /// The work still allowed, in diagonals of one strip.
     pub(super) budget: u64,
 }
@@ -83,15 +90,14 @@ impl Sweeper<'_> {
     /// Gives `None` if the deepest rings or the budget do not suffice.
     pub(super) fn deepen<T>(
         &mut self,
-        course: Course<'_>,
+        region: Region<'_>,
         mut depth: usize,
         seed: impl Fn(usize) -> Option<i64>,
         mut attempt: impl FnMut(Front<'_>) -> Result<T, Halt>,
     ) -> Result<Option<T>, Stopped> {
         while self.budget > 0 {
-            self.control.admit(self.held + Arena::bytes(&course, depth))?;
-            let mut arena = Arena::new(&course, depth)?;
-            let front = Front::new(course, self.simd, &mut arena, &mut self.budget, &seed);
+            let mut store = RingStore::new(&region, depth, self.account)?;
+            let front = Front::new(region, self.simd, &mut store, &mut self.budget, &seed);
             match front.map_err(Halt::from).and_then(&mut attempt) {
                 Ok(result) => return Ok(Some(result)),
                 Err(Halt::Stopped(stopped)) => return Err(stopped),
@@ -108,30 +114,24 @@ impl Sweeper<'_> {
         &mut self,
         view: &View<'_>,
         goal: Spot,
-        mut field: Option<&mut Field>,
+        mut field: Option<&mut ByteField>,
     ) -> Result<Option<u64>, Stopped> {
         let (control, depth) =
             (self.control, if view.cells() < CELLS_FOR_DEEP_RINGS { 128 } else { 256 });
-        self.held += Terrain::bytes(view);
-        control.admit(self.held)?;
-        let terrain = Terrain::new(view)?;
-        let course = Course {
-            terrain: &terrain,
-            rows: view.rows,
-            shape: Shape::Plane { columns: view.columns },
-        };
+        let risks = RiskTable::new(view, self.account)?;
+        let region = Region::plane(&risks, view);
 
         let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
         let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
         let threads = pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
         let mut sweep = || {
             let from_corner = |row| (row == 0).then_some(0);
-            self.deepen(course, depth, from_corner, |front| {
+            self.deepen(region, depth, from_corner, |front| {
                 cross(front, view, goal, field.as_deref_mut(), threads, &control)
             })
         };
         match &pool {
-            Some(pool) => team::lead(pool, sweep),
+            Some(pool) => workers::lead(pool, sweep),
             None => sweep(),
         }
     }
@@ -142,7 +142,7 @@ fn cross(
     mut front: Front<'_>,
     view: &View<'_>,
     (goal_row, goal_column): Spot,
-    mut field: Option<&mut Field>,
+    mut field: Option<&mut ByteField>,
     threads: usize,
     control: &Control<'_>,
 ) -> Result<u64, Halt> {

@@ -1,10 +1,11 @@
 //! The order in which strips are relaxed during one step of the front, on one thread or many.
 
-use super::course::Course;
+use super::kernel::{Overrun, vectors};
+use super::region::Region;
+use super::risks::BATCH;
 use super::strip::Strip;
-use super::terrain::BLOCK;
-use super::{Overrun, team};
-use crate::chiton::lanes::{Job, Lanes, Simd};
+use super::workers;
+use crate::simd::{Kernel, Lanes, Simd};
 
 /// The fewest strips that are worth a thread: each cut costs most of a strip's work to mend.
 pub(super) const STRIPS_PER_THREAD: usize = 2;
@@ -12,7 +13,7 @@ pub(super) const STRIPS_PER_THREAD: usize = 2;
 /// One step of the front.
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
-    pub(super) course: Course<'a>,
+    pub(super) region: Region<'a>,
     pub(super) simd: Simd,
     /// Where the front is going.
     pub(super) to: usize,
@@ -31,7 +32,7 @@ impl Step<'_> {
         let threads = threads.min(strips.len() / STRIPS_PER_THREAD);
         if threads > 1 {
             let (upper, lower) = strips.split_at_mut(cut(strips, threads / 2, threads));
-            let (upper, lower) = team::join(
+            let (upper, lower) = workers::join(
                 || self.relax(upper, threads / 2),
                 || self.relax(lower, threads - threads / 2),
             );
@@ -57,14 +58,28 @@ struct Relax<'r, 's> {
     strips: &'r mut [Strip<'s>],
 }
 
-impl Job for Relax<'_, '_> {
+impl Kernel for Relax<'_, '_> {
     type Output = Result<(), Overrun>;
 
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+        // Stable Rust cannot work out an array's length from `L`, so each length is named.
+        if const { vectors(L::BYTES) == 4 } {
+            self.top_down::<L, 4>(lanes)
+        } else if const { vectors(L::BYTES) == 8 } {
+            self.top_down::<L, 8>(lanes)
+        } else {
+            self.top_down::<L, 16>(lanes)
+        }
+    }
+}
+
+impl Relax<'_, '_> {
     /// Works from the top down, and goes back up whenever a strip improves the one above it,
     /// while that one is still in the cache.
     #[inline(always)]
-    fn run<L: Lanes, const K: usize>(self, lanes: L) -> Self::Output {
-        let Step { course, to, tail, mut allowance, .. } = *self.step;
+    fn top_down<L: Lanes, const K: usize>(self, lanes: L) -> Result<(), Overrun> {
+        let Step { region, to, tail, mut allowance, .. } = *self.step;
         let mut index = 0;
         while index < self.strips.len() {
             let (before, rest) = self.strips.split_at_mut(index);
@@ -73,15 +88,15 @@ impl Job for Relax<'_, '_> {
                 above.offer_down(strip)?;
             }
 
-            // A block at a time: an improvement is cheapest to spread before the front moves on.
+            // A batch at a time: an improvement is cheapest to spread before the front moves on.
             let (end, work_before) = (to.min(strip.diagonals.end), strip.work);
             loop {
-                strip.settle::<L, K>(lanes, tail, work_before + allowance)?;
+                strip.relax::<L, K>(lanes, tail, work_before + allowance)?;
                 if strip.front >= end {
                     break;
                 }
-                let next = end.min((strip.front + 1).next_multiple_of(BLOCK));
-                strip.extend::<L, K>(lanes, &course, next, above.as_deref())?;
+                let next = end.min((strip.front + 1).next_multiple_of(BATCH));
+                strip.extend::<L, K>(lanes, &region, next, above.as_deref())?;
             }
             allowance = allowance.saturating_sub(strip.work - work_before);
 

@@ -10,13 +10,15 @@
 
 use std::ops::Range;
 
-use super::course::Course;
-use super::kernel::{self, FAR, Ring, slot};
+use super::kernel::{self, FAR, Overrun, ROWS, Ring, slot};
+use super::region::Region;
+use super::risks::{BATCH, RiskReader};
 use super::span::Span;
-use super::terrain::{BLOCK, Reader};
-use super::{MAX_DEPTH, Overrun};
-use crate::chiton::lanes::{Lanes, ROWS};
+use crate::chiton::grid::MAX_RISK;
+use crate::simd::Lanes;
 
+/// The most diagonals in a ring.
+pub(super) const MAX_DEPTH: usize = 2048;
 /// The room that a base leaves under the values, for later improvements.
 pub(super) const HEADROOM: u16 = 8192;
 /// The diagonals between calls of [`Strip::rebase`].
@@ -26,16 +28,17 @@ const REBASE_ABOVE: u16 = 32768;
 const COST_OF_A_PASS: u64 = 6;
 
 const _: () = {
-    let (span, growth) = (9 * (MAX_DEPTH + 2 * ROWS), 9 * (REBASE_EVERY + 2 * ROWS));
+    let step = MAX_RISK as usize;
+    let (span, growth) = (step * (MAX_DEPTH + 2 * ROWS), step * (REBASE_EVERY + 2 * ROWS));
     assert!(HEADROOM as usize + span <= REBASE_ABOVE as usize);
     assert!(REBASE_ABOVE as usize + growth + span < FAR as usize);
 };
 
-/// Up to [`ROWS`] rows of a course.
+/// Up to [`ROWS`] rows of a region.
 pub(super) struct Strip<'a> {
     pub(super) ring: Ring<'a>,
-    reader: Reader,
-    /// The course's row that is this strip's first.
+    reader: RiskReader,
+    /// The region's row that is this strip's first.
     pub(super) top: usize,
     /// The slot of this strip's last row.
     bottom: usize,
@@ -65,19 +68,19 @@ pub(super) struct Edge {
 
 impl<'a> Strip<'a> {
     pub(super) fn new(
-        course: &Course<'_>,
+        region: &Region<'_>,
         top: usize,
         mut ring: Ring<'a>,
         base: i64,
         vectors: usize,
     ) -> Self {
-        let diagonals = course.diagonals(top);
+        let diagonals = region.diagonals(top);
         ring.at_mut(diagonals.start.wrapping_sub(1)).distance.0.fill(FAR);
         Self {
             ring,
-            reader: Reader::new(course.terrain, top, diagonals.start, vectors),
+            reader: RiskReader::new(region.risks, top, diagonals.start, vectors),
             top,
-            bottom: slot((course.rows - top).min(ROWS) - 1, vectors),
+            bottom: slot((region.rows - top).min(ROWS) - 1, vectors),
             front: diagonals.start,
             diagonals,
             base,
@@ -135,24 +138,25 @@ impl<'a> Strip<'a> {
         self.unsent_down.join(changed);
     }
 
-    /// Moves the front on to `end`, within one block. The strip `above`, if given, is there already.
+    /// Moves the front on to `end`, within one batch. The strip `above`, if given, is there already.
     #[inline(always)]
     pub(super) fn extend<L: Lanes, const K: usize>(
         &mut self,
         lanes: L,
-        course: &Course<'_>,
+        region: &Region<'_>,
         end: usize,
         above: Option<&Self>,
     ) -> Result<(), Overrun> {
         let first = self.front;
         if self.reader.next < end {
-            let block = self.reader.next;
-            self.reader.read::<L, K>(lanes, course.terrain, &mut self.ring);
-            let start = block & (self.ring.0.len() - 1);
-            course.cut::<K>(self.top, block, &mut self.ring.0[start..start + BLOCK]);
+            let next = self.reader.next;
+            let start = next & (self.ring.0.len() - 1);
+            let batch = self.ring.0[start..].first_chunk_mut().expect("a ring is whole batches");
+            self.reader.read::<L, K>(lanes, region.risks, batch);
+            region.cut::<K>(self.top, next, batch);
         }
 
-        let mut over_top = [FAR; BLOCK];
+        let mut over_top = [FAR; BATCH];
         if let Some(above) = above {
             let shift = above.base - self.base;
             for k in first.max(above.diagonals.start + 1)..end.min(above.front + 1) {
@@ -174,7 +178,7 @@ impl<'a> Strip<'a> {
 
     /// Alternates passes until no move inside the strip helps. Diagonals before `tail` are gone.
     #[inline(always)]
-    pub(super) fn settle<L: Lanes, const K: usize>(
+    pub(super) fn relax<L: Lanes, const K: usize>(
         &mut self,
         lanes: L,
         tail: usize,

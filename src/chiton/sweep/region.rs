@@ -1,31 +1,36 @@
-//! The ground that a sweep crosses: which cells exist, and which rows meet.
+//! What a sweep crosses: which cells exist, and which rows meet.
 
 use std::ops::Range;
 
-use super::kernel::{Diagonal, FAR, slot};
-use super::terrain::Terrain;
-use crate::chiton::lanes::ROWS;
+use super::kernel::{Diagonal, FAR, ROWS, slot};
+use super::risks::RiskTable;
+use crate::chiton::view::View;
 
 /// Risks, and the shape that is cut from them.
 #[derive(Clone, Copy)]
-pub(in crate::chiton) struct Course<'a> {
-    pub(in crate::chiton) terrain: &'a Terrain<'a>,
+pub(in crate::chiton) struct Region<'a> {
+    pub(in crate::chiton) risks: &'a RiskTable<'a>,
     pub(in crate::chiton) rows: usize,
     pub(in crate::chiton) shape: Shape,
 }
 
-/// How the rows of a [`Course`] end and join.
+/// How the rows of a [`Region`] end and join.
 #[derive(Clone, Copy)]
 pub(in crate::chiton) enum Shape {
     /// An ordinary grid.
     Plane { columns: usize },
     /// Endless rows, from diagonal `start` on, where the first row also lies under the last.
     /// Crossing that seam downwards costs `toll` more, and upwards `toll` less.
-    /// With `wall`, the one cell of each diagonal at [`Course::wall`] is closed.
+    /// With `wall`, the one cell of each diagonal at [`Region::wall`] is closed.
     Tube { start: usize, toll: i64, wall: bool },
 }
 
-impl Course<'_> {
+impl<'a> Region<'a> {
+    /// All of `view`, whose risks these are.
+    pub(in crate::chiton) fn plane(risks: &'a RiskTable<'a>, view: &View<'_>) -> Self {
+        Self { risks, rows: view.rows, shape: Shape::Plane { columns: view.columns } }
+    }
+
     /// The diagonals on which the strip whose first row is `top` has cells.
     pub(super) fn diagonals(&self, top: usize) -> Range<usize> {
         match self.shape {

@@ -1,0 +1,66 @@
+//! The two priority queues behind Dijkstra's search: a ring of buckets and a radix heap.
+
+use std::cmp::Reverse;
+
+use radix_heap::RadixHeapMap;
+
+/// The most cells that a queue hands out at once.
+pub(super) const BATCH: usize = 64;
+
+/// Cells waiting to be settled, least key first.
+pub(crate) trait Queue {
+    /// Moves some cells with the least key into `batch`. Returns that key and their number.
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)>;
+
+    /// Queues `cell` with a `key` no less than the last one popped.
+    fn push(&mut self, key: u64, cell: usize);
+}
+
+/// One bucket for each pending key (Dial's algorithm). No key may be `RING` or more beyond the
+/// last one popped, so that no two pending keys share a bucket.
+pub(crate) struct Buckets<const RING: usize> {
+    key: u64,
+    ring: [Vec<usize>; RING],
+}
+
+impl<const RING: usize> Default for Buckets<RING> {
+    fn default() -> Self {
+        Self { key: 0, ring: [const { Vec::new() }; RING] }
+    }
+}
+
+impl<const RING: usize> Queue for Buckets<RING> {
+    #[inline]
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)> {
+        let is_pending = |&key: &u64| !self.ring[key as usize % RING].is_empty();
+        self.key = (self.key..self.key + RING as u64).find(is_pending)?;
+        let bucket = &mut self.ring[self.key as usize % RING];
+        let count = bucket.len().min(BATCH);
+        batch[..count].copy_from_slice(&bucket[bucket.len() - count..]);
+        bucket.truncate(bucket.len() - count);
+        Some((self.key, count))
+    }
+
+    #[inline]
+    fn push(&mut self, key: u64, cell: usize) {
+        self.ring[key as usize % RING].push(cell);
+    }
+}
+
+/// A monotone radix heap, for keys any distance apart.
+#[derive(Default)]
+pub(crate) struct Radix(RadixHeapMap<Reverse<u64>, usize>);
+
+impl Queue for Radix {
+    #[inline]
+    fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)> {
+        let (Reverse(key), cell) = self.0.pop()?;
+        batch[0] = cell;
+        Some((key, 1))
+    }
+
+    #[inline]
+    fn push(&mut self, key: u64, cell: usize) {
+        self.0.push(Reverse(key), cell);
+    }
+}
