@@ -119,7 +119,7 @@ fn puzzle_size(criterion: &mut Criterion) {
 fn every_start(criterion: &mut Criterion) {
     let mut group = group(criterion, "amphipod/parse and both parts");
     let (mut texts, mut expected) = (Vec::new(), Vec::new());
-    let table = include_str!("../tests/amphipod/starts.tsv");
+    let table = include_str!("../tests/library/amphipod/starts.tsv");
     for line in table.lines().skip(1).take(if is_timing() { usize::MAX } else { 10 }) {
         let row: Vec<_> = line.split('\t').collect();
         let [top, bottom] = [row[0], row[1]].map(|pods| pods.replace("", "#"));

@@ -1,7 +1,7 @@
 //! Long Intcode programs: both tiers of leastway's interpreter beside a crate's.
 
 mod common;
-#[path = "../tests/intcode_kit/mod.rs"]
+#[path = "../tests/library/intcode_kit/mod.rs"]
 mod intcode_kit;
 
 use std::hint::black_box;

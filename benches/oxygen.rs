@@ -1,7 +1,7 @@
 //! Oxygen System: leastway's explorers beside a plain one and a crate, and then on large mazes.
 
 mod common;
-#[path = "../tests/intcode_kit/mod.rs"]
+#[path = "../tests/library/intcode_kit/mod.rs"]
 mod intcode_kit;
 
 use std::cell::LazyCell;

@@ -1,13 +1,12 @@
 //! Errors, warnings and notes on standard error. None of these panics if it is closed.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use leastway::Warning;
-
-use super::output;
 
 /// Prints `warning: message`.
 pub fn warn(message: impl Display) {
@@ -29,7 +28,7 @@ pub fn note(message: impl Display) {
 /// Reports an error, and gives the exit status for it. A closed pipe is no failure: the reader
 /// has all that it wanted. A [`clap::Error`] is wrong usage.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
-    if output::is_closed_pipe(error) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
@@ -44,6 +43,21 @@ pub fn fail(error: &anyhow::Error) -> ExitCode {
 pub fn usage(message: impl Display) -> anyhow::Error {
     let message = format!("{message}\n\nFor more information, try '--help'.\n");
     clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into()
+}
+
+/// A path as text that is safe to show on a terminal.
+pub fn display_name(path: &Path) -> String {
+    let mut name = String::new();
+    for c in path.to_string_lossy().chars() {
+        if c.is_control() { name.extend(c.escape_debug()) } else { name.push(c) }
+    }
+    name
+}
+
+/// Whether the error is only that the reader of our output has gone.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn say(label: &str, colour: AnsiColor, message: impl Display) {

@@ -9,13 +9,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
 use leastway::{ParseError, Warning};
 
-use super::console;
+use super::console::{self, display_name};
 
 /// The most bytes in one input. It admits 16,000 × 16,000 digits between commas in UTF-16.
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
+
+/// No file was named and nothing is piped in, so the command shows its help and does not wait.
+#[derive(Debug, thiserror::Error)]
+#[error("no input")]
+pub struct NoInput;
 
 /// The bytes of one input.
 #[derive(Debug)]
@@ -65,15 +70,6 @@ impl Input {
         }
         anyhow!(text)
     }
-}
-
-/// A path as text that is safe to show on a terminal.
-pub fn display_name(path: &Path) -> String {
-    let mut name = String::new();
-    for c in path.to_string_lossy().chars() {
-        if c.is_control() { name.extend(c.escape_debug()) } else { name.push(c) }
-    }
-    name
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>> {

@@ -1,18 +1,13 @@
-//! The command line: one module for each command, and the helpers that they share.
+//! The command line: `commands/` has the commands, and the other modules are what they share.
 
-mod check;
+mod commands;
 mod console;
-mod demo;
-mod generate;
 mod input;
-mod intcode;
 mod output;
 mod picture;
-mod play;
 mod progress;
 mod replay;
 mod resources;
-mod scale;
 mod solve;
 mod timing;
 mod values;
@@ -22,8 +17,11 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
+
+use commands::{amphipod, any, check, chiton, demo, generate, intcode, oxygen, play, scale};
+use input::NoInput;
 
 const ABOUT: &str = "\
 Exact, very fast answers to three Advent of Code puzzles: Chiton (2021 day 15), Amphipod (2021 day \
@@ -59,11 +57,11 @@ enum Command {
     /// Solve three built-in samples, with timings
     Demo(demo::Args),
     /// Find the route of least risk across a grid
-    Chiton(solve::chiton::Args),
+    Chiton(chiton::Args),
     /// Find the least energy that sorts a burrow
-    Amphipod(solve::amphipod::Args),
+    Amphipod(amphipod::Args),
     /// Explore a droid's maze, and fill it with oxygen
-    Oxygen(solve::oxygen::Args),
+    Oxygen(oxygen::Args),
     /// Run or disassemble any Intcode program
     Intcode(intcode::Args),
     /// Play a burrow in the terminal
@@ -84,13 +82,14 @@ enum Command {
 
 /// Runs the command that the arguments name, and reports its failure.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
-        None => refuse_late_command(&cli.options).and_then(|()| solve::run(&cli.options)),
+        None => refuse_late_command(&cli.options).and_then(|()| any::run(&cli.options)),
         Some(Command::Demo(args)) => demo::run(args),
-        Some(Command::Chiton(args)) => solve::chiton::run(args),
-        Some(Command::Amphipod(args)) => solve::amphipod::run(args),
-        Some(Command::Oxygen(args)) => solve::oxygen::run(args),
+        Some(Command::Chiton(args)) => chiton::run(args),
+        Some(Command::Amphipod(args)) => amphipod::run(args),
+        Some(Command::Oxygen(args)) => oxygen::run(args),
         Some(Command::Intcode(args)) => intcode::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Check(args)) => check::run(args),
@@ -98,7 +97,11 @@ pub fn main() -> ExitCode {
         Some(Command::Scale(args)) => scale::run(args),
         Some(Command::Completions { shell }) => completions(shell),
     };
-    outcome.unwrap_or_else(|error| console::fail(&error))
+    match outcome {
+        Ok(status) => status,
+        Err(error) if error.is::<NoInput>() => print_usage(matches.subcommand_name()),
+        Err(error) => console::fail(&error),
+    }
 }
 
 /// A command's name after an option or a file would be taken for a file that is missing.

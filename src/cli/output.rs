@@ -11,7 +11,7 @@ use anstyle::Style;
 use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
-use super::input::display_name;
+use super::console::display_name;
 
 /// Buffered standard output whose errors say what failed. Pass them up with `?`: a closed pipe
 /// then ends the program quietly. End with `flush`, since dropping it would hide a full disk.
@@ -48,12 +48,6 @@ pub fn print(bytes: &[u8]) -> io::Result<()> {
 pub fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
-}
-
-/// Whether the error is only that the reader of our output has gone.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// Whether standard output takes colour: on a terminal without `NO_COLOR`, or with `CLICOLOR_FORCE`.

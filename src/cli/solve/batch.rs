@@ -9,22 +9,29 @@ use std::sync::{RwLock, mpsc};
 use std::thread;
 
 use anyhow::Result;
-use leastway::{Control, Puzzle};
+use leastway::Control;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Job, Options, OverLimit, Report};
-use crate::cli::input::{Input, STDIN};
+use super::job::{Job, OverLimit, Solver};
+use super::options::Options;
+use super::report::Report;
+use crate::cli::input::{Input, NoInput, STDIN};
 use crate::cli::picture::Picture;
 use crate::cli::progress::Bar;
-use crate::cli::{self, console, timing};
+use crate::cli::{console, timing};
 
 type Solve<'a> = &'a (dyn Fn(Job<'_>) -> Result<Report> + Sync);
 
+/// Solves each file as the one puzzle.
+pub fn run_as<S: Solver + Sync>(solver: &S, options: &Options) -> Result<ExitCode> {
+    run(options, &|job| job.run(solver))
+}
+
 /// Solves and prints every file. One that fails is reported, and the rest are still solved.
-pub fn run(command: Option<Puzzle>, options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
+pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
     if options.files.is_empty() && io::stdin().is_terminal() {
-        return Ok(cli::print_usage(command.map(Puzzle::name)));
+        return Err(NoInput.into());
     }
     if options.picture.is_some() && options.files.len() > 1 {
         return Err(console::usage("--picture draws one input, and several were given"));

@@ -7,7 +7,7 @@ use anyhow::Result;
 use leastway::Warning;
 use serde::Serialize;
 
-use super::Options;
+use super::options::Options;
 use crate::cli::console;
 use crate::cli::output::{self, paint};
 use crate::cli::timing::Timing;

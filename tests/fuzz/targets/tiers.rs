@@ -3,9 +3,9 @@
 #![no_main]
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../intcode_kit/differential.rs"]
+#[path = "../../library/intcode_kit/differential.rs"]
 mod differential;
-#[path = "../../intcode_kit/reference.rs"]
+#[path = "../../library/intcode_kit/reference.rs"]
 mod reference;
 
 // Each byte is one choice of the program's author, and the bytes repeat when they run out.

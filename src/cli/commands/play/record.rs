@@ -1,0 +1,146 @@
+//! The saved game: one move list for each attempt, with the one in play last.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use leastway::amphipod::{Burrow, MoveList};
+
+use super::attempt::{Attempt, part_of};
+use crate::cli::console::display_name;
+use crate::cli::input::{Input, STDIN};
+use crate::cli::output;
+use crate::cli::solve::Part;
+
+const SAMPLE: &str = include_str!("../../../../inputs/amphipod.txt");
+/// The most earlier attempts that are kept. The oldest but the best make way.
+const MAX_ATTEMPTS: usize = 200;
+
+/// All the attempts at one burrow, and the file that holds them.
+#[derive(Debug)]
+pub struct Record {
+    pub current: Attempt,
+    earlier: Vec<Attempt>,
+    path: PathBuf,
+    /// What the file holds, or what it need not hold because nothing has been played.
+    saved: String,
+}
+
+impl Record {
+    /// Starts the burrow or the game in `file`, or resumes it if its save exists.
+    pub fn open(file: Option<&Path>, part: Option<Part>, save: Option<PathBuf>) -> Result<Self> {
+        let input = match file {
+            Some(path) => Input::read(path)?,
+            None => Input { name: "the sample".into(), bytes: SAMPLE.into() },
+        };
+        let file = file.filter(|&path| path != Path::new(STDIN));
+        let (start, mut attempts, default) = match game_start(&input) {
+            Some(start) => {
+                let attempts = read_attempts(&input, &start)?;
+                // Only a file that `play` wrote is written again, so nobody's notes are lost.
+                let own = file.filter(|_| text_of(&attempts).as_bytes() == input.bytes);
+                (start, attempts, own.map_or_else(|| named(file, "played.moves"), PathBuf::from))
+            }
+            None => {
+                let start = part_of(&input.parse(Burrow::parse_with_warnings)?, part)?;
+                let ending = if part == Some(Part::Two) { "part2.moves" } else { "moves" };
+                (start, Vec::new(), named(file, ending))
+            }
+        };
+        let path = save.unwrap_or(default);
+        if path.metadata().is_ok_and(|saved| saved.len() > 0) {
+            attempts = read_save(&path, &start).with_context(|| {
+                format!("cannot resume from {}; name another file with --save", display_name(&path))
+            })?;
+        }
+        let current = attempts.pop().unwrap_or_else(|| Attempt::new(&start));
+        let mut record = Self { current, earlier: attempts, path, saved: String::new() };
+        record.saved = record.text();
+        Ok(record)
+    }
+
+    /// The file's name, fit for the screen.
+    pub fn name(&self) -> String {
+        display_name(&self.path)
+    }
+
+    pub fn text(&self) -> String {
+        text_of(self.earlier.iter().chain([&self.current]))
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved == self.text()
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path.is_file()
+    }
+
+    /// Replaces the file whole, or leaves it as it was.
+    pub fn save(&mut self) -> Result<()> {
+        let text = self.text();
+        output::write_file(&self.path, text.as_bytes())?;
+        self.saved = text;
+        Ok(())
+    }
+
+    /// The number of the attempt in play, from 1.
+    pub fn number(&self) -> usize {
+        self.earlier.len() + 1
+    }
+
+    /// The least total of the earlier attempts that sorted the burrow.
+    pub fn best(&self) -> Option<u64> {
+        self.earlier.iter().filter_map(total).min()
+    }
+
+    /// Files the attempt in play and goes back to the start, from where it can be redone.
+    pub fn reset(&mut self) {
+        let fresh = self.current.first(0);
+        self.earlier.push(std::mem::replace(&mut self.current, fresh));
+        if self.earlier.len() > MAX_ATTEMPTS {
+            let keep_oldest = self.best().is_some() && total(&self.earlier[0]) == self.best();
+            self.earlier.remove(usize::from(keep_oldest));
+        }
+    }
+}
+
+fn total(attempt: &Attempt) -> Option<u64> {
+    attempt.burrow().is_sorted().then(|| attempt.spent())
+}
+
+fn text_of<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> String {
+    let text = |attempt: &Attempt| format!("{}# {} spent\n", attempt.list(), attempt.spent());
+    attempts.into_iter().map(text).collect::<Vec<_>>().join("\n")
+}
+
+/// A file in the current directory, named after the one that is played.
+fn named(file: Option<&Path>, ending: &str) -> PathBuf {
+    let mut name = file.and_then(Path::file_stem).unwrap_or("leastway".as_ref()).to_owned();
+    name.push(format!(".{ending}"));
+    name.into()
+}
+
+/// The start of the last move list, if the input is a game rather than a bare diagram.
+fn game_start(input: &Input) -> Option<Burrow> {
+    let (lists, _) = MoveList::parse_all(&input.bytes).ok()?;
+    let has_moves = lists.iter().any(|list| !list.moves().is_empty());
+    let is_game = has_moves || input.bytes.starts_with(MoveList::HEADER.as_bytes());
+    lists.iter().rev().find_map(MoveList::start).filter(|_| is_game).cloned()
+}
+
+/// Replays each list that starts from this burrow.
+fn read_attempts(input: &Input, start: &Burrow) -> Result<Vec<Attempt>> {
+    let lists = input.parse(MoveList::parse_all)?;
+    let replay =
+        |list| Attempt::replay(start, list).map_err(|foul| anyhow!(foul.explain(&input.name)));
+    lists.iter().filter(|list| list.start() == Some(start)).map(replay).collect()
+}
+
+/// The attempts in a file that is about to be written over, and so must hold nothing else.
+fn read_save(path: &Path, start: &Burrow) -> Result<Vec<Attempt>> {
+    let input = Input::read(path)?;
+    let lists = input.parse(MoveList::parse_all)?;
+    ensure!(game_start(&input).is_some(), "it is not a saved game");
+    ensure!(lists.iter().all(|list| list.start() == Some(start)), "it is for another burrow");
+    read_attempts(&input, start)
+}

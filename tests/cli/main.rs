@@ -1,0 +1,16 @@
+//! The real binary, as scripts and people see it.
+
+mod check;
+mod harness;
+mod intcode;
+mod limits;
+#[cfg(unix)]
+mod on_terminal;
+mod pictures;
+#[cfg(unix)]
+mod play;
+mod scale;
+mod solve;
+#[cfg(unix)]
+mod terminal;
+mod untidy;

@@ -1,0 +1,65 @@
+//! `leastway scale`: its rows, its formats and its plot.
+
+use crate::harness::Scratch;
+
+#[test]
+fn every_tiling_engine_and_thread_count_has_a_row() {
+    let rows = Scratch::new()
+        .run("scale grid --tiles 1,5 --engine sweep,radix --threads 1,2 --json")
+        .objects();
+    let answers: Vec<_> = rows.iter().map(|row| row["answer"].as_u64().unwrap()).collect();
+    assert_eq!(answers, [[14; 4], [212; 4]].concat());
+    let last = &rows[7];
+    assert!(last["tiles"] == "5x5" && last["engine"] == "radix" && last["threads"] == 2, "{last}");
+    assert_eq!(last["cells"], 625);
+    let time = last["time_ns"].as_f64().unwrap();
+    assert!(time > 0.0 && (last["ns_per_cell"].as_f64().unwrap() * 625.0 - time).abs() < 1.0);
+}
+
+#[test]
+fn peak_memory_follows_the_cells_for_dijkstra() {
+    let rows = Scratch::new().run("scale grid --tiles 100,1 --engine bucket --json").objects();
+    let [large, small] = [0, 1].map(|row| rows[row]["peak_bytes"].as_u64().unwrap());
+    assert!((250_000..5_000_000).contains(&large) && small < large / 2, "{large} and {small}");
+}
+
+#[test]
+fn a_run_that_would_not_fit_is_skipped() {
+    let scratch = Scratch::new();
+    let args = "scale grid --engine bucket --max-memory 10MiB --format csv --tiles";
+    let run = scratch.run(&format!("{args} 10000,1"));
+    let lines: Vec<_> = run.text().lines().collect();
+    assert_eq!(
+        lines[0],
+        "tiles,cells,engine,threads,used,answer,time_ns,ns_per_cell,peak_bytes,skipped"
+    );
+    assert!(
+        lines[1].starts_with("10000x10000,2500000000,bucket,1,,,,,,")
+            && lines[1].contains("memory")
+    );
+    assert!(lines[2].starts_with("1x1,25,bucket,1,bucket,14,"));
+    scratch.run(&format!("{args} 10000")).fails(1, "every run was skipped");
+}
+
+#[test]
+fn a_run_past_the_time_limit_is_skipped() {
+    let run = Scratch::new().run("scale grid --engine bucket --tiles 1000,2000 --max-seconds 0");
+    assert_eq!(
+        run.out.matches("skipped: this takes longer than --max-seconds").count(),
+        2,
+        "{run:?}"
+    );
+}
+
+#[test]
+fn the_plot_has_a_line_for_each_contender() {
+    let scratch = Scratch::new();
+    let run = scratch.run("scale grid --tiles 1,5 --engine bucket,radix --plot plot.svg");
+    assert!(run.text().contains("ns/cell") && run.text().lines().count() == 5);
+    let svg = String::from_utf8(scratch.read("plot.svg")).unwrap();
+    assert!(svg.starts_with("<svg") && svg.trim_end().ends_with("</svg>"));
+    for label in ["bucket, 1 thread", "radix, 1 thread"] {
+        assert_eq!(svg.matches(label).count(), 2, "one for time and one for memory");
+    }
+    scratch.run("scale grid --plot plot.png").fails(2, ".svg");
+}

@@ -1,0 +1,4 @@
+//! Intcode through the public API.
+
+mod machine;
+mod tiers;

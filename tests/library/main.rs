@@ -1,0 +1,7 @@
+//! The public API, against plain references that share no code with the solvers.
+
+mod amphipod;
+mod chiton;
+mod intcode;
+mod intcode_kit;
+mod oxygen;
