@@ -46,7 +46,6 @@ mod control;
 mod grid;
 mod memory;
 mod route;
-#[allow(dead_code, unused_imports, reason = "Amphipod is not on this layer yet")]
 mod simd;
 mod text;
 

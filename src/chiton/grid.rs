@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::Add;
 
+use fearless_simd::prelude::*;
+
 use super::error::Error;
 use crate::grid::Cell;
-use crate::simd::Lanes;
 
 /// The greatest risk. Tiling wraps from it to 1, so risks also repeat after this many tiles.
 pub(super) const MAX_RISK: u8 = 9;
@@ -160,15 +161,10 @@ impl Lift {
 
     /// The same for each byte of a vector.
     #[inline(always)]
-    pub(super) fn apply_to_vector<L: Lanes>(
-        lanes: L,
-        risks: L::Vector,
-        lifts: L::Vector,
-    ) -> L::Vector {
-        let sums = lanes.add_u8(risks, lifts);
-        // A sum that is in range goes below 0 here, which leaves it the greater of the two.
-        let over = lanes.add_u8(sums, lanes.splat_u8(!MAX_RISK));
-        lanes.min_u8(sums, lanes.saturating_add_u8(over, lanes.splat_u8(1)))
+    pub(super) fn apply_to_vector<S: Simd>(risks: S::u8s, lifts: S::u8s) -> S::u8s {
+        let sums = risks + lifts;
+        // A sum that is in range wraps below 0 here, which leaves it the lesser of the two.
+        sums.min((sums - (MAX_RISK + 1)).saturating_add(1))
     }
 }
 

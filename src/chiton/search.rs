@@ -8,7 +8,7 @@ use super::sweep::{self, Sweeper};
 use super::view::{self, View};
 use crate::grid::{Buckets, ByteCosts, ByteField, Cell, Radix};
 use crate::memory::Account;
-use crate::simd::{Backend, Simd};
+use crate::simd::{Backend, Cpu};
 use crate::{Control, Direction, Route, Stopped};
 
 /// No step costs more than the greatest risk, so this many buckets hold every pending distance.
@@ -251,8 +251,8 @@ impl<'a> Search<'a> {
     }
 
     fn sweeper<'s>(&'s self, account: &'s Account, budget: u64) -> Result<Sweeper<'s>, Error> {
-        let simd = Simd::new(self.backend).map_err(Error::Unavailable)?;
-        Ok(Sweeper { simd, control: self.control, account, budget })
+        let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
+        Ok(Sweeper { cpu, control: self.control, account, budget })
     }
 
     /// Runs an engine that visits each cell.

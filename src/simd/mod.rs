@@ -1,29 +1,24 @@
 //! Detects the CPU's vector instructions, and runs any kernel on them.
 //!
-//! A kernel is written once, as a [`Kernel`] over the [`Lanes`] trait. [`Simd::run`] compiles it
-//! for every backend, so a plain build uses the widest vectors of whichever CPU runs it.
-//!
-//! | File | Job |
-//! | --- | --- |
-//! | `lanes.rs` | The operations that kernels may use. |
-//! | `portable.rs` | Those operations on the 16-byte vectors that every CPU of the target has. |
-//! | `x86.rs` | The same on AVX2 and AVX-512. |
+//! A kernel is written once, as a function generic over `fearless_simd`'s `Simd`, and
+//! [`with_vectors`] compiles it for every backend. So a plain build uses the widest vectors of
+//! whichever CPU runs it. `shuffle.rs` adds the moves of lanes that the kernels share.
 //!
 //! A *lane* is one number in a vector, and a *group* is 16 bytes of a vector.
 
-mod lanes;
-mod portable;
+mod shuffle;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use lanes::{Lanes, TABLE_ENTRIES, Table};
-use portable::Portable;
+use fearless_simd::Level;
+pub(crate) use shuffle::{gather, to_next_lane, to_previous_lane, transpose_groups};
 
 /// A set of vector instructions. All give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// x86-64 with AVX-512F and AVX-512BW: 64 bytes an instruction.
+    /// x86-64 with AVX-512F and AVX-512BW: 64 bytes an instruction. CPUs from before Ice Lake
+    /// lack some of what it uses, and run the AVX2 code in its place.
     Avx512,
     /// x86-64 with AVX2: 32 bytes an instruction.
     Avx2,
@@ -39,7 +34,7 @@ impl Backend {
 
     /// The backends that this CPU can run, fastest first. There is always at least one.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|&backend| Simd::detect(backend).is_some())
+        Self::ALL.iter().copied().filter(|&backend| Cpu::detect(backend).is_some())
     }
 
     /// The name in lower case, such as `avx2`.
@@ -53,86 +48,90 @@ impl Backend {
     }
 }
 
-/// Work that can run on any backend. `run` and all that it calls must be `#[inline(always)]`, or
-/// else go through [`Lanes::enable`], to be compiled with the backend's instructions.
-pub(crate) trait Kernel {
-    type Output;
-
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
-}
-
-/// A backend that this CPU is known to have.
+/// Vector instructions that this CPU is known to have.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Simd {
-    #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512<false>),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    Portable,
-}
+pub(crate) struct Cpu(pub(crate) Level);
 
-impl Simd {
+impl Cpu {
     /// The `wanted` backend, or else the fastest. The error is a wanted one that the CPU lacks.
     pub(crate) fn new(wanted: Option<Backend>) -> Result<Self, Backend> {
         match wanted {
             Some(backend) => Self::detect(backend).ok_or(backend),
-            None => Backend::ALL.iter().copied().find_map(Self::detect).ok_or(Backend::Portable),
+            None => Ok(Self(Level::new())),
         }
     }
 
     fn detect(backend: Backend) -> Option<Self> {
-        match backend {
+        let level = match backend {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => x86::Avx512::detect().map(Self::Avx512),
+            Backend::Avx512 if is_x86_feature_detected!("avx512bw") => Level::new(),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 => x86::Avx2::detect().map(Self::Avx2),
-            // Every AArch64 CPU has NEON, so there the portable vectors are NEON's.
-            Backend::Neon if cfg!(target_arch = "aarch64") => Some(Self::Portable),
-            _ => (backend == Backend::Portable).then_some(Self::Portable),
-        }
+            Backend::Avx2 => Level::Avx2(Level::new().as_avx2()?),
+            #[cfg(target_arch = "aarch64")]
+            Backend::Neon => Level::Neon(Level::new().as_neon()?),
+            Backend::Portable => Level::baseline(),
+            _ => return None,
+        };
+        Some(Self(level))
     }
 
     /// The size of a vector.
     pub(crate) fn bytes(self) -> usize {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => x86::Avx512::<false>::BYTES,
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => x86::Avx2::BYTES,
-            Self::Portable => Portable::BYTES,
+        fn bytes<S: fearless_simd::Simd>(_: S) -> usize {
+            <S::u8s as fearless_simd::SimdBase<S>>::LEN
         }
-    }
-
-    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(lanes) => run(lanes, kernel),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(lanes) => run(lanes, kernel),
-            Self::Portable => run(Portable, kernel),
-        }
-    }
-
-    /// Runs a kernel that spends its time in [`Lanes::look_up`]. AVX-512 does that in one
-    /// instruction where the CPU has VBMI as well. Without VBMI it gives way to AVX2.
-    pub(crate) fn run_with_tables<K: Kernel>(self, kernel: K) -> K::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(lanes) => match x86::Avx512::<true>::detect() {
-                Some(lanes) => run(lanes, kernel),
-                None => run(lanes.avx2(), kernel),
-            },
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(lanes) => run(lanes, kernel),
-            Self::Portable => run(Portable, kernel),
-        }
+        with_vectors!(self, simd => bytes(simd))
     }
 }
 
-#[inline(never)]
-fn run<L: Lanes, K: Kernel>(lanes: L, kernel: K) -> K::Output {
-    lanes.enable(
-        #[inline(always)]
-        || kernel.run(lanes),
-    )
+/// Evaluates `$work` with `$simd` as the instructions of a [`Cpu`].
+///
+/// Only inlined code is compiled with those instructions. So all that `$work` calls must be
+/// `#[inline(always)]`, or else must go through `$simd.vectorize` again.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_vectors {
+    // The crate's own macro would compile each kernel once more, for SSE4.2.
+    ($cpu:expr, $simd:ident => $work:expr) => {{
+        use fearless_simd::{Level, Simd};
+        match $cpu.0 {
+            Level::Avx512($simd) => Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            Level::Avx2($simd) => Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            other => {
+                let $simd = other.as_sse2().expect("every x86-64 CPU has SSE2");
+                Simd::vectorize(
+                    $simd,
+                    #[inline(always)]
+                    || $work,
+                )
+            }
+        }
+    }};
+}
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_vectors {
+    ($cpu:expr, $simd:ident => $work:expr) => {
+        fearless_simd::dispatch!($cpu.0, $simd => $work)
+    };
+}
+pub(crate) use with_vectors;
+
+/// Hints that `value` will be used soon. Without it, a sweep whose rings outgrow the cache waits
+/// for memory.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has SSE, and a hint cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+    }
+    let _ = value;
 }

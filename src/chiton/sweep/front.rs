@@ -12,7 +12,7 @@ use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use crate::Stopped;
 use crate::grid::ByteField;
 use crate::memory::{self, Account, Claim};
-use crate::simd::Simd;
+use crate::simd::Cpu;
 
 /// The memory of every ring, in one allocation.
 pub(super) struct RingStore<'a> {
@@ -41,7 +41,7 @@ impl<'a> RingStore<'a> {
 /// The recent diagonals of a region, with their exact distances over the diagonals so far.
 pub(in crate::chiton) struct Front<'a> {
     region: Region<'a>,
-    simd: Simd,
+    cpu: Cpu,
     depth: usize,
     /// The strips with cells in the window, top first.
     strips: Vec<Strip<'a>>,
@@ -59,7 +59,7 @@ impl<'a> Front<'a> {
     /// rows starts with. All work is taken from `budget`.
     pub(super) fn new(
         region: Region<'a>,
-        simd: Simd,
+        cpu: Cpu,
         store: &'a mut RingStore<'_>,
         budget: &'a mut u64,
         seed: impl Fn(usize) -> Option<i64>,
@@ -69,7 +69,7 @@ impl<'a> Front<'a> {
             pod_align_to_mut(&mut store.words).1.chunks_exact_mut(depth).rev().collect();
         let strips = Vec::with_capacity(region.strips_within(depth));
         let mut front =
-            Self { region, simd, depth, strips, spare_rings, next_top: 0, position: start, budget };
+            Self { region, cpu, depth, strips, spare_rings, next_top: 0, position: start, budget };
 
         front.step(start + 1, 1)?;
         let mut nearest = 0;
@@ -78,7 +78,7 @@ impl<'a> Front<'a> {
             nearest = rows.clone().filter_map(&seed).min().unwrap_or(nearest);
             strip.base = nearest - i64::from(HEADROOM);
             for (row, distance) in rows.filter_map(|row| Some((row, seed(row)?))) {
-                strip.seed(start, slot(row - strip.top, vectors(simd.bytes())), distance)?;
+                strip.seed(start, slot(row - strip.top, vectors(cpu.bytes())), distance)?;
             }
         }
         Ok(front)
@@ -104,7 +104,7 @@ impl<'a> Front<'a> {
     /// The best known distance of the cell in `row` on diagonal `k` of the window.
     pub(in crate::chiton) fn distance(&self, row: usize, k: usize) -> Option<i64> {
         let strip = &self.strips[(row - self.strips[0].top) / ROWS];
-        strip.distance(k, slot(row % ROWS, vectors(self.simd.bytes())))
+        strip.distance(k, slot(row % ROWS, vectors(self.cpu.bytes())))
     }
 
     /// The base and the values of each strip on each diagonal of a tube's window, newest first.
@@ -119,7 +119,7 @@ impl<'a> Front<'a> {
         for strip in &self.strips {
             for row in strip.top..self.region.rows.min(strip.top + ROWS).min(diagonals.end) {
                 let (slot, cells) =
-                    (slot(row % ROWS, vectors(self.simd.bytes())), field.row_mut(row));
+                    (slot(row % ROWS, vectors(self.cpu.bytes())), field.row_mut(row));
                 for k in diagonals.start.max(row)..diagonals.end.min(row + cells.len()) {
                     cells[k - row] = strip.low_byte(k, slot);
                 }
@@ -145,8 +145,8 @@ impl<'a> Front<'a> {
         self.replace_strips();
 
         loop {
-            let (region, simd, tail) = (self.region, self.simd, self.tail_at(to));
-            let relaxed = Step { region, simd, to, tail, allowance: *self.budget }
+            let (region, cpu, tail) = (self.region, self.cpu, self.tail_at(to));
+            let relaxed = Step { region, cpu, to, tail, allowance: *self.budget }
                 .relax(&mut self.strips, threads);
             *self.budget =
                 self.budget.saturating_sub(self.strips.iter_mut().map(Strip::take_work).sum());
@@ -177,7 +177,7 @@ impl<'a> Front<'a> {
                 self.next_top,
                 ring,
                 base,
-                vectors(self.simd.bytes()),
+                vectors(self.cpu.bytes()),
             ));
             self.next_top += ROWS;
         }
@@ -215,7 +215,7 @@ mod tests {
 
         let seed = |row| (row == 0).then_some(start);
         let mut front =
-            Front::new(region, Simd::new(None).unwrap(), &mut store, &mut budget, seed).unwrap();
+            Front::new(region, Cpu::new(None).unwrap(), &mut store, &mut budget, seed).unwrap();
         front.advance(end).unwrap();
         let risk = Search::new(cave).engine(Engine::Bucket).solve().unwrap().risk;
         assert_eq!(front.distance(view.rows - 1, end - 1), Some(start + risk as i64));

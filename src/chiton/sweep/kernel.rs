@@ -13,10 +13,11 @@
 //! The row above is then the same lane of the vector before, so a whole diagonal needs only one
 //! shift of lanes, and the diagonal just relaxed stays in registers for the next.
 
-use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
 
 use super::span::Span;
-use crate::simd::Lanes;
+use crate::simd::{self, to_next_lane, to_previous_lane};
 
 /// The rows of a strip, whose cells on one diagonal are relaxed together.
 pub(in crate::chiton) const ROWS: usize = 128;
@@ -32,6 +33,27 @@ pub(in crate::chiton) struct Overrun;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Striped(pub(super) [u16; ROWS]);
+
+impl Striped {
+    #[inline(always)]
+    pub(super) fn get<S: Simd>(&self, simd: S, vector: usize) -> S::u16s {
+        S::u16s::from_slice(simd, &self.0[vector * S::u16s::LEN..][..S::u16s::LEN])
+    }
+
+    #[inline(always)]
+    pub(super) fn set<S: Simd>(&mut self, vector: usize, values: S::u16s) {
+        values.store_slice(&mut self.0[vector * S::u16s::LEN..][..S::u16s::LEN]);
+    }
+
+    #[inline(always)]
+    fn load<S: Simd, const K: usize>(&self, simd: S) -> [S::u16s; K] {
+        let mut vectors = [self.get(simd, 0); K];
+        for (i, vector) in vectors.iter_mut().enumerate() {
+            *vector = self.get(simd, i);
+        }
+        vectors
+    }
+}
 
 /// The vectors of `bytes` bytes that hold a [`Striped`].
 pub(super) const fn vectors(bytes: usize) -> usize {
@@ -70,23 +92,22 @@ impl Ring<'_> {
 /// Gives new diagonals from `first` on their first distances, by moves right and down.
 /// `above` holds, for each, the distance of the cell over its top row.
 #[inline(always)]
-pub(super) fn extend<L: Lanes, const K: usize>(
-    lanes: L,
+pub(super) fn extend<S: Simd, const K: usize>(
+    simd: S,
     ring: &mut Ring<'_>,
     first: usize,
     above: &[u16],
 ) {
-    let mut before: [L::Vector; K] = *cast_ref(&ring.at(first.wrapping_sub(1)).distance);
+    let mut before: [S::u16s; K] = ring.at(first.wrapping_sub(1)).distance.load(simd);
     for (k, &over_top) in (first..).zip(above) {
         let diagonal = ring.at_mut(k);
-        let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
-        let mut up = lanes.to_next_lane_u16(lanes.splat_u16(over_top), before[K - 1]);
-        for i in 0..K {
-            let left = before[i];
-            before[i] = lanes.saturating_add_u16(lanes.min_u16(left, up), risk[i]);
+        let mut up = to_next_lane(S::u16s::splat(simd, over_top), before[K - 1]);
+        for (i, vector) in before.iter_mut().enumerate() {
+            let left = *vector;
+            *vector = left.min(up).saturating_add(diagonal.risk.get(simd, i));
+            diagonal.distance.set::<S>(i, *vector);
             up = left;
         }
-        *cast_mut(&mut diagonal.distance) = before;
     }
 }
 
@@ -95,39 +116,39 @@ pub(super) fn extend<L: Lanes, const K: usize>(
 ///
 /// Meanwhile the next diagonals of the ring are fetched, since a large grid's rings outgrow the cache.
 #[inline(always)]
-pub(super) fn there_and_back<L: Lanes, const K: usize>(lanes: L, ring: &mut Ring<'_>, span: Span) {
-    let mut carried: [L::Vector; K] = *cast_ref(&ring.at(span.last).distance);
+pub(super) fn there_and_back<S: Simd, const K: usize>(simd: S, ring: &mut Ring<'_>, span: Span) {
+    let mut carried: [S::u16s; K] = ring.at(span.last).distance.load(simd);
     for k in (span.first..span.last).rev() {
-        relax_backward(lanes, ring.at_mut(k), &mut carried);
-        prefetch(lanes, &ring.at(span.last + span.last - k).risk);
+        relax_backward(simd, ring.at_mut(k), &mut carried);
+        prefetch(&ring.at(span.last + span.last - k).risk);
     }
     for k in span.first + 1..span.last + 1 {
-        relax_forward(lanes, ring.at_mut(k), &mut carried);
-        prefetch(lanes, &ring.at(span.last + k - span.first).distance);
+        relax_forward(simd, ring.at_mut(k), &mut carried);
+        prefetch(&ring.at(span.last + k - span.first).distance);
     }
 }
 
 #[inline(always)]
-fn prefetch<L: Lanes>(lanes: L, values: &Striped) {
+fn prefetch(values: &Striped) {
     for line in values.0.as_chunks::<32>().0 {
-        lanes.prefetch(&line[0]);
+        simd::prefetch(&line[0]);
     }
 }
 
 /// Tries moves right and down out of the `dirty` diagonals, and on for as long as they help, up to
 /// but not including `end`. Returns the diagonals that changed, and how many were relaxed.
 #[inline(always)]
-pub(super) fn forward<L: Lanes, const K: usize>(
-    lanes: L,
+pub(super) fn forward<S: Simd, const K: usize>(
+    simd: S,
     ring: &mut Ring<'_>,
     dirty: Span,
     end: usize,
 ) -> (Span, usize) {
-    let mut before: [L::Vector; K] = *cast_ref(&ring.at(dirty.first).distance);
+    let mut before: [S::u16s; K] = ring.at(dirty.first).distance.load(simd);
     let (mut k, mut changed) = (dirty.first, Span::EMPTY);
     while k + 1 < end {
         k += 1;
-        let improved = relax_forward(lanes, ring.at_mut(k), &mut before);
+        let improved = relax_forward(simd, ring.at_mut(k), &mut before);
         changed.include_if(improved, k);
         if k > dirty.last && !improved {
             break;
@@ -138,17 +159,17 @@ pub(super) fn forward<L: Lanes, const K: usize>(
 
 /// The mirror image of [`forward`]: moves left and up, down to and including diagonal `start`.
 #[inline(always)]
-pub(super) fn backward<L: Lanes, const K: usize>(
-    lanes: L,
+pub(super) fn backward<S: Simd, const K: usize>(
+    simd: S,
     ring: &mut Ring<'_>,
     dirty: Span,
     start: usize,
 ) -> (Span, usize) {
-    let mut after: [L::Vector; K] = *cast_ref(&ring.at(dirty.last).distance);
+    let mut after: [S::u16s; K] = ring.at(dirty.last).distance.load(simd);
     let (mut k, mut changed) = (dirty.last, Span::EMPTY);
     while k > start {
         k -= 1;
-        let improved = relax_backward(lanes, ring.at_mut(k), &mut after);
+        let improved = relax_backward(simd, ring.at_mut(k), &mut after);
         changed.include_if(improved, k);
         if k < dirty.first && !improved {
             break;
@@ -158,23 +179,23 @@ pub(super) fn backward<L: Lanes, const K: usize>(
 }
 
 #[inline(always)]
-fn relax_forward<L: Lanes, const K: usize>(
-    lanes: L,
+fn relax_forward<S: Simd, const K: usize>(
+    simd: S,
     diagonal: &mut Diagonal,
-    before: &mut [L::Vector; K],
+    before: &mut [S::u16s; K],
 ) -> bool {
-    let shifted = lanes.to_next_lane_u16(lanes.splat_u16(FAR), before[K - 1]);
-    relax(lanes, diagonal, shifted, before, |turn| K - 1 - turn)
+    let shifted = to_next_lane(S::u16s::splat(simd, FAR), before[K - 1]);
+    relax(simd, diagonal, shifted, before, |turn| K - 1 - turn)
 }
 
 #[inline(always)]
-fn relax_backward<L: Lanes, const K: usize>(
-    lanes: L,
+fn relax_backward<S: Simd, const K: usize>(
+    simd: S,
     diagonal: &mut Diagonal,
-    after: &mut [L::Vector; K],
+    after: &mut [S::u16s; K],
 ) -> bool {
-    let shifted = lanes.to_previous_lane_u16(after[0], lanes.splat_u16(FAR));
-    relax(lanes, diagonal, shifted, after, |turn| turn)
+    let shifted = to_previous_lane(after[0], S::u16s::splat(simd, FAR));
+    relax(simd, diagonal, shifted, after, |turn| turn)
 }
 
 /// Lowers each cell to its risk plus the nearer of two neighbours, and says whether any changed.
@@ -183,23 +204,22 @@ fn relax_backward<L: Lanes, const K: usize>(
 /// or in `shifted` for the last, which gives the slow shift time to finish. `carried` ends up
 /// holding this diagonal.
 #[inline(always)]
-fn relax<L: Lanes, const K: usize>(
-    lanes: L,
+fn relax<S: Simd, const K: usize>(
+    simd: S,
     diagonal: &mut Diagonal,
-    shifted: L::Vector,
-    carried: &mut [L::Vector; K],
+    shifted: S::u16s,
+    carried: &mut [S::u16s; K],
     order: impl Fn(usize) -> usize,
 ) -> bool {
-    let risk: &[L::Vector; K] = cast_ref(&diagonal.risk);
-    let distance: &mut [L::Vector; K] = cast_mut(&mut diagonal.distance);
-    let mut marks = lanes.splat_u16(0);
+    let mut changes = S::u16s::splat(simd, 0);
     for turn in 0..K {
         let i = order(turn);
         let other_row = if turn + 1 < K { carried[order(turn + 1)] } else { shifted };
-        let offer = lanes.saturating_add_u16(lanes.min_u16(carried[i], other_row), risk[i]);
-        carried[i] = lanes.min_u16(distance[i], offer);
-        marks = lanes.or(marks, lanes.xor(distance[i], carried[i]));
-        distance[i] = carried[i];
+        let offer = carried[i].min(other_row).saturating_add(diagonal.risk.get(simd, i));
+        let old = diagonal.distance.get(simd, i);
+        carried[i] = old.min(offer);
+        changes |= old ^ carried[i];
+        diagonal.distance.set::<S>(i, carried[i]);
     }
-    lanes.any(marks)
+    changes.to_bytes().simd_eq(0).any_false()
 }

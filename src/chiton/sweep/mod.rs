@@ -41,7 +41,7 @@ use strip::MAX_DEPTH;
 use super::view::View;
 use crate::grid::{ByteField, Spot};
 use crate::memory::Account;
-use crate::simd::Simd;
+use crate::simd::Cpu;
 use crate::{Control, Stopped};
 
 /// A budget that is never spent.
@@ -71,7 +71,7 @@ impl From<Stopped> for Halt {
 
 /// What a series of sweeps may use.
 pub(super) struct Sweeper<'a> {
-    pub(super) simd: Simd,
+    pub(super) cpu: Cpu,
     pub(super) control: Control<'a>,
     pub(super) account: &'a Account,
     /// The work still allowed, in diagonals of one strip.
@@ -97,7 +97,7 @@ impl Sweeper<'_> {
     ) -> Result<Option<T>, Stopped> {
         while self.budget > 0 {
             let mut store = RingStore::new(&region, depth, self.account)?;
-            let front = Front::new(region, self.simd, &mut store, &mut self.budget, &seed);
+            let front = Front::new(region, self.cpu, &mut store, &mut self.budget, &seed);
             match front.map_err(Halt::from).and_then(&mut attempt) {
                 Ok(result) => return Ok(Some(result)),
                 Err(Halt::Stopped(stopped)) => return Err(stopped),

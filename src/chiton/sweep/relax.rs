@@ -1,11 +1,13 @@
 //! The order in which strips are relaxed during one step of the front, on one thread or many.
 
+use fearless_simd::prelude::*;
+
 use super::kernel::{Overrun, vectors};
 use super::region::Region;
 use super::risks::BATCH;
 use super::strip::Strip;
 use super::workers;
-use crate::simd::{Kernel, Lanes, Simd};
+use crate::simd::{Cpu, with_vectors};
 
 /// The fewest strips that are worth a thread: each cut costs most of a strip's work to mend.
 pub(super) const STRIPS_PER_THREAD: usize = 2;
@@ -14,7 +16,7 @@ pub(super) const STRIPS_PER_THREAD: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     pub(super) region: Region<'a>,
-    pub(super) simd: Simd,
+    pub(super) cpu: Cpu,
     /// Where the front is going.
     pub(super) to: usize,
     /// The oldest diagonal that the rings will still hold.
@@ -38,51 +40,33 @@ impl Step<'_> {
             );
             upper.and(lower)?;
         }
-        self.simd.run(Relax { step: self, strips })
+        with_vectors!(self.cpu, simd => self.run(simd, strips))
     }
-}
-
-/// How many of the strips did `share` out of `whole` of their recent work.
-fn cut(strips: &[Strip<'_>], share: usize, whole: usize) -> usize {
-    let total: u64 = strips.iter().map(|strip| strip.load).sum();
-    let mut done = 0;
-    let within = strips.iter().take_while(|strip| {
-        done += strip.load;
-        (done - strip.load / 2) * whole as u64 <= total * share as u64
-    });
-    within.count().clamp(1, strips.len() - 1)
-}
-
-struct Relax<'r, 's> {
-    step: &'r Step<'r>,
-    strips: &'r mut [Strip<'s>],
-}
-
-impl Kernel for Relax<'_, '_> {
-    type Output = Result<(), Overrun>;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        // Stable Rust cannot work out an array's length from `L`, so each length is named.
-        if const { vectors(L::BYTES) == 4 } {
-            self.top_down::<L, 4>(lanes)
-        } else if const { vectors(L::BYTES) == 8 } {
-            self.top_down::<L, 8>(lanes)
+    fn run<S: Simd>(&self, simd: S, strips: &mut [Strip<'_>]) -> Result<(), Overrun> {
+        // Stable Rust cannot work out an array's length from `S`, so each length is named.
+        if const { vectors(S::u8s::LEN) == 4 } {
+            self.top_down::<S, 4>(simd, strips)
+        } else if const { vectors(S::u8s::LEN) == 8 } {
+            self.top_down::<S, 8>(simd, strips)
         } else {
-            self.top_down::<L, 16>(lanes)
+            self.top_down::<S, 16>(simd, strips)
         }
     }
-}
 
-impl Relax<'_, '_> {
     /// Works from the top down, and goes back up whenever a strip improves the one above it,
     /// while that one is still in the cache.
     #[inline(always)]
-    fn top_down<L: Lanes, const K: usize>(self, lanes: L) -> Result<(), Overrun> {
-        let Step { region, to, tail, mut allowance, .. } = *self.step;
+    fn top_down<S: Simd, const K: usize>(
+        &self,
+        simd: S,
+        strips: &mut [Strip<'_>],
+    ) -> Result<(), Overrun> {
+        let Step { region, to, tail, mut allowance, .. } = *self;
         let mut index = 0;
-        while index < self.strips.len() {
-            let (before, rest) = self.strips.split_at_mut(index);
+        while index < strips.len() {
+            let (before, rest) = strips.split_at_mut(index);
             let (strip, mut above) = (&mut rest[0], before.last_mut());
             if let Some(above) = &mut above {
                 above.offer_down(strip)?;
@@ -91,12 +75,12 @@ impl Relax<'_, '_> {
             // A batch at a time: an improvement is cheapest to spread before the front moves on.
             let (end, work_before) = (to.min(strip.diagonals.end), strip.work);
             loop {
-                strip.relax::<L, K>(lanes, tail, work_before + allowance)?;
+                strip.relax::<S, K>(simd, tail, work_before + allowance)?;
                 if strip.front >= end {
                     break;
                 }
                 let next = end.min((strip.front + 1).next_multiple_of(BATCH));
-                strip.extend::<L, K>(lanes, &region, next, above.as_deref())?;
+                strip.extend::<S, K>(simd, &region, next, above.as_deref())?;
             }
             allowance = allowance.saturating_sub(strip.work - work_before);
 
@@ -110,4 +94,15 @@ impl Relax<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// How many of the strips did `share` out of `whole` of their recent work.
+fn cut(strips: &[Strip<'_>], share: usize, whole: usize) -> usize {
+    let total: u64 = strips.iter().map(|strip| strip.load).sum();
+    let mut done = 0;
+    let within = strips.iter().take_while(|strip| {
+        done += strip.load;
+        (done - strip.load / 2) * whole as u64 <= total * share as u64
+    });
+    within.count().clamp(1, strips.len() - 1)
 }

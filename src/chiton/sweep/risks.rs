@@ -11,13 +11,15 @@
 
 use std::borrow::Cow;
 
-use bytemuck::{Zeroable, cast_mut, cast_ref};
+use bytemuck::Zeroable;
+use fearless_simd::prelude::*;
 
 use super::kernel::{Diagonal, ROWS, Striped, slot};
+use crate::Stopped;
 use crate::chiton::grid::Lift;
 use crate::chiton::view::View;
 use crate::memory::{self, Account, Claim};
-use crate::{Stopped, simd::Lanes};
+use crate::simd::{self, gather, transpose_groups};
 
 /// The diagonals whose risks are made together: one group of a vector from each row.
 pub(super) const BATCH: usize = 16;
@@ -112,24 +114,25 @@ impl RiskReader {
 
     /// Writes the risks of the next batch of `diagonals`, as if the tiling had no edges.
     #[inline(always)]
-    pub(super) fn read<L: Lanes, const K: usize>(
+    pub(super) fn read<S: Simd, const K: usize>(
         &mut self,
-        lanes: L,
+        simd: S,
         table: &RiskTable<'_>,
         diagonals: &mut [Diagonal; BATCH],
     ) {
-        let lifts: &[L::Vector; K] = cast_ref(&self.lifts);
         for (i, offsets) in self.offsets.chunks_exact(ROWS / K).enumerate() {
             // Bytes are transposed in pairs, so each lane holds one row's risks on two diagonals.
-            let pairs = lanes.transpose_u16(load_rows(lanes, &table.bytes, offsets, self.next));
+            let pairs = transpose_groups(load_rows(simd, &table.bytes, offsets, self.next));
+            let lifts = self.lifts.get(simd, i).to_bytes();
             for (pair, two) in pairs.into_iter().zip(diagonals.as_chunks_mut::<2>().0) {
-                let risks = split_bytes(lanes, Lift::apply_to_vector(lanes, pair, lifts[i]));
-                cast_mut::<_, [L::Vector; K]>(&mut two[0].risk)[i] = risks[0];
-                cast_mut::<_, [L::Vector; K]>(&mut two[1].risk)[i] = risks[1];
+                let risks = S::u16s::from_bytes(Lift::apply_to_vector::<S>(pair.to_bytes(), lifts));
+                let first = usize::from(cfg!(target_endian = "big"));
+                two[first].risk.set::<S>(i, risks & 0xff);
+                two[1 - first].risk.set::<S>(i, risks >> 8);
             }
         }
         if table.bytes.len() > CACHED_BYTES {
-            self.prefetch(lanes, &table.bytes);
+            self.prefetch(&table.bytes);
         }
         self.next += BATCH;
         if let Some(width) = table.width {
@@ -139,10 +142,10 @@ impl RiskReader {
 
     /// Fetches ahead in a quarter of the rows, since a cache line lasts a row four batches.
     #[inline(always)]
-    fn prefetch<L: Lanes>(&self, lanes: L, bytes: &[u8]) {
+    fn prefetch(&self, bytes: &[u8]) {
         for offset in &self.offsets[self.next / BATCH % 4 * (ROWS / 4)..][..ROWS / 4] {
             if let Some(byte) = bytes.get(offset.wrapping_add(self.next + 5 * BATCH)) {
-                lanes.prefetch(byte);
+                simd::prefetch(byte);
             }
         }
     }
@@ -169,12 +172,13 @@ impl RiskReader {
 
 /// Loads a batch of bytes for each of one vector's rows, eight rows to each square of groups.
 #[inline(always)]
-fn load_rows<L: Lanes>(lanes: L, bytes: &[u8], offsets: &[usize], next: usize) -> [L::Vector; 8] {
+fn load_rows<S: Simd>(simd: S, bytes: &[u8], offsets: &[usize], next: usize) -> [S::u16s; 8] {
     // A batch that starts outside the table has only cells off the grid, so any bytes will do.
     let last = bytes.len().checked_sub(BATCH).expect("a table holds a batch");
-    let mut square = [lanes.splat_u8(0); 8];
+    let mut square = [S::u16s::splat(simd, 0); 8];
     for (row, vector) in square.iter_mut().enumerate() {
-        *vector = lanes.gather(
+        let groups = gather(
+            simd,
             #[inline(always)]
             |group| {
                 let start = offsets[8 * group + row].wrapping_add(next).min(last);
@@ -183,13 +187,7 @@ fn load_rows<L: Lanes>(lanes: L, bytes: &[u8], offsets: &[usize], next: usize) -
                 unsafe { *bytes.as_ptr().add(start).cast() }
             },
         );
+        *vector = S::u16s::from_bytes(groups);
     }
     square
-}
-
-/// Widens the two bytes of each lane, in the order that they have in memory.
-#[inline(always)]
-fn split_bytes<L: Lanes>(lanes: L, pairs: L::Vector) -> [L::Vector; 2] {
-    let (low, high) = (lanes.and(pairs, lanes.splat_u16(0xff)), lanes.shift_right_u16(pairs, 8));
-    if cfg!(target_endian = "little") { [low, high] } else { [high, low] }
 }

@@ -10,12 +10,13 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+
 use super::kernel::{self, FAR, Overrun, ROWS, Ring, slot};
 use super::region::Region;
 use super::risks::{BATCH, RiskReader};
 use super::span::Span;
 use crate::chiton::grid::MAX_RISK;
-use crate::simd::Lanes;
 
 /// The most diagonals in a ring.
 pub(super) const MAX_DEPTH: usize = 2048;
@@ -140,9 +141,9 @@ impl<'a> Strip<'a> {
 
     /// Moves the front on to `end`, within one batch. The strip `above`, if given, is there already.
     #[inline(always)]
-    pub(super) fn extend<L: Lanes, const K: usize>(
+    pub(super) fn extend<S: Simd, const K: usize>(
         &mut self,
-        lanes: L,
+        simd: S,
         region: &Region<'_>,
         end: usize,
         above: Option<&Self>,
@@ -152,7 +153,7 @@ impl<'a> Strip<'a> {
             let next = self.reader.next;
             let start = next & (self.ring.0.len() - 1);
             let batch = self.ring.0[start..].first_chunk_mut().expect("a ring is whole batches");
-            self.reader.read::<L, K>(lanes, region.risks, batch);
+            self.reader.read::<S, K>(simd, region.risks, batch);
             region.cut::<K>(self.top, next, batch);
         }
 
@@ -163,12 +164,12 @@ impl<'a> Strip<'a> {
                 over_top[k - first] = carry(above.ring.at(k - 1).distance.0[above.bottom], shift)?;
             }
         }
-        kernel::extend::<L, K>(lanes, &mut self.ring, first, &over_top[..end - first]);
+        kernel::extend::<S, K>(simd, &mut self.ring, first, &over_top[..end - first]);
         self.front = end;
 
         // Most improvements from new diagonals reach no further back than this.
         let span = Span { first: first.saturating_sub(2).max(self.diagonals.start), last: end - 1 };
-        kernel::there_and_back::<L, K>(lanes, &mut self.ring, span);
+        kernel::there_and_back::<S, K>(simd, &mut self.ring, span);
         self.work += (end - first + 2 * (span.last - span.first)) as u64;
         self.behind.join(span);
         // This takes in the old front, whose moves into the strip below had nowhere to go until now.
@@ -178,9 +179,9 @@ impl<'a> Strip<'a> {
 
     /// Alternates passes until no move inside the strip helps. Diagonals before `tail` are gone.
     #[inline(always)]
-    pub(super) fn relax<L: Lanes, const K: usize>(
+    pub(super) fn relax<S: Simd, const K: usize>(
         &mut self,
-        lanes: L,
+        simd: S,
         tail: usize,
         most_work: u64,
     ) -> Result<(), Overrun> {
@@ -192,7 +193,7 @@ impl<'a> Strip<'a> {
                 return Err(Overrun);
             }
             if let Some(dirty) = self.behind.take() {
-                let (changed, work) = kernel::backward::<L, K>(lanes, &mut self.ring, dirty, start);
+                let (changed, work) = kernel::backward::<S, K>(simd, &mut self.ring, dirty, start);
                 if changed.first < floor {
                     return Err(Overrun);
                 }
@@ -202,7 +203,7 @@ impl<'a> Strip<'a> {
             }
             if let Some(dirty) = self.ahead.take() {
                 let (changed, work) =
-                    kernel::forward::<L, K>(lanes, &mut self.ring, dirty, self.front);
+                    kernel::forward::<S, K>(simd, &mut self.ring, dirty, self.front);
                 self.behind.join(changed);
                 self.publish(changed);
                 self.work += work as u64 + COST_OF_A_PASS;
