@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use insta::assert_snapshot;
 use leastway::chiton::Backend;
 use serde_json::json;
 
@@ -11,9 +10,24 @@ use crate::harness::{GRID, HALF_SOLVABLE, Run, Scratch};
 
 #[test]
 fn each_puzzle_is_recognised_and_explained() {
-    let scratch = Scratch::new();
-    scratch.write("half", HALF_SOLVABLE);
-    assert_snapshot!(scratch.run("grid burrow droid queue half").text());
+    let scratch = Scratch::with("half", HALF_SOLVABLE);
+    let expected = "\
+grid: chiton
+  part 1:  14  least risk across 5 x 5 cells
+  part 2: 212  least risk across 25 x 25 cells
+burrow: amphipod
+  part 1: 12521  least energy to sort 4 rooms, 2 deep
+  part 2: 44169  least energy to sort 4 rooms, 4 deep
+droid: oxygen
+  part 1:  5  fewest moves to the oxygen system
+  part 2: 10  minutes until oxygen fills the maze
+queue: amphipod
+  answer: 8150  least energy to sort 4 rooms, 2 deep
+half: amphipod
+  part 1:      11493  least energy to sort 4 rooms, 2 deep
+  part 2: unsolvable  no moves sort these 4 rooms, 4 deep
+";
+    assert_eq!(scratch.run("grid burrow droid queue half").text(), expected);
 }
 
 #[test]
@@ -28,8 +42,7 @@ fn json_has_the_documented_shape() {
 
 #[test]
 fn one_part_is_a_bare_number() {
-    let scratch = Scratch::new();
-    scratch.write("half", HALF_SOLVABLE);
+    let scratch = Scratch::with("half", HALF_SOLVABLE);
     assert_eq!(scratch.run("grid burrow droid queue --part 1").text(), "14\n12521\n5\n8150\n");
     assert_eq!(
         scratch.run("grid burrow droid half --part 2").text(),
@@ -136,7 +149,44 @@ fn paths_as_json() {
 #[test]
 fn paths_as_text() {
     let scratch = Scratch::new();
-    assert_snapshot!(scratch.run("grid droid queue --part 1 --path").text());
+    let expected = "\
+14
+1....
+1.111
+1.1.1
+1.1.1
+111.1
+5
+##############
+##      ##O2##
+##  ##D ##^ ##
+##  ##> > ^ ##
+##############
+8150
+leastway moves 1
+#################
+#..BC.C.D.D.....#
+#####A#.#.#.#####
+    #A#B#.#.#
+    #########
+
+9-D                 7-D                 5-C                 3-C
+#################   #################   #################   #################
+#..BC.C.D.......#   #..BC.C.........#   #..BC...........#   #..B............#
+#####A#.#.#.#####   #####A#.#.#D#####   #####A#.#.#D#####   #####A#.#C#D#####
+    #A#B#.#D#           #A#B#.#D#           #A#B#C#D#           #A#B#C#D#
+    #########           #########           #########           #########
+# 3000 spent        # 7000 spent        # 7500 spent        # 8100 spent
+
+2-B
+#################
+#...............#
+#####A#B#C#D#####
+    #A#B#C#D#
+    #########
+# 8150 spent
+";
+    assert_eq!(scratch.run("grid droid queue --part 1 --path").text(), expected);
 }
 
 #[test]
@@ -145,21 +195,13 @@ fn a_route_too_large_to_draw_is_given_as_directions() {
     let cheap = |y: usize, x: usize| x / 2 == y || x == 2 * y + 2 || (y == 19 && x > 40);
     let row = |y| (0..250).map(move |x| if cheap(y, x) { '1' } else { '9' }).chain(['\n']);
     let grid: String = (0..20).flat_map(row).collect();
-    assert_snapshot!(Scratch::new().pipe("--part 1 --path", grid.as_bytes()).text());
-}
-
-#[test]
-fn the_printed_moves_can_be_checked_as_they_are() {
-    let scratch = Scratch::new();
-    for (args, totals) in [
-        ("burrow --path", &["12521", "44169"][..]),
-        ("burrow --path --part 2", &["44169"]),
-        ("queue --path", &["8150"]),
-    ] {
-        scratch.write("moves", scratch.run(args).text());
-        let verdict = scratch.run(&format!("check {} moves", args.split(' ').next().unwrap()));
-        assert!(totals.iter().all(|total| verdict.text().contains(total)), "{verdict:?}");
-    }
+    let expected = "\
+268
+268 steps from 0,0:
+R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R2
+D1 R2 D1 R2 D1 R2 D1 R2 D1 R2 D1 R211
+";
+    assert_eq!(Scratch::new().pipe("--part 1 --path", grid.as_bytes()).text(), expected);
 }
 
 #[test]

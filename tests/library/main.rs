@@ -5,3 +5,4 @@ mod chiton;
 mod intcode;
 mod intcode_kit;
 mod oxygen;
+mod reading;

@@ -2,16 +2,14 @@
 
 mod known;
 mod limits;
-mod move_lists;
-mod parsing;
-mod reference;
+pub mod reference;
 mod rules;
 mod search;
 
 use leastway::amphipod::Burrow;
 
 /// The puzzle's example.
-const EXAMPLE: &str = "#############\n#...........#\n###B#C#B#D###\n  #A#D#C#A#\n  #########\n";
+pub const EXAMPLE: &str = "#############\n#...........#\n###B#C#B#D###\n  #A#D#C#A#\n  #########\n";
 
 /// A burrow with the puzzle's hallway, from rows such as `BCBD/ADCA`.
 fn puzzle_burrow(hallway: &str, rows: &str) -> Burrow {

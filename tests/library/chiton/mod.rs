@@ -2,6 +2,5 @@
 
 mod engines;
 mod limits;
-mod parsing;
 mod periodic;
 mod reference;

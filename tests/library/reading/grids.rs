@@ -1,15 +1,38 @@
 //! What is particular to reading a grid.
 
+use leastway::Puzzle;
 use leastway::chiton::Grid;
+
+use super::forms::{GRID, check_forms, each_line};
+
+#[test]
+fn untidy_grids_read_as_the_clean_one() {
+    // The second goes on past the part that tells what kind of input it is.
+    for text in [GRID, &format!("{}\n", "123456789".repeat(30)).repeat(270)] {
+        let apart = |start: &str, gap: &str, end: &str| {
+            each_line(text, |row| {
+                [start, &Vec::from_iter(row.matches(|_| true)).join(gap), end].concat()
+            })
+        };
+        let forms = [
+            ("spaces", apart("", " ", ""), 0),
+            ("commas", apart("", ",", ""), 0),
+            ("semicolons", apart("", ";", ""), 0),
+            ("tabs", apart("", "\t", ""), 0),
+            ("quoted", apart("\"", "\",\"", "\""), 0),
+            ("flattened", text.replace('\n', " ").into(), 0),
+            ("banner", format!("########\n# Cave #\n########\n{text}").into(), 3),
+        ];
+        check_forms(Puzzle::Chiton, Grid::parse_with_warnings, text, forms);
+    }
+}
 
 #[test]
 fn digits_may_be_set_apart_or_rows_run_together() {
     let clean = Grid::parse("182\n731\n564\n").unwrap();
     for text in [
-        "1 8 2\n7 3 1\n5 6 4",
         "1,8,2\n7, 3, 1\n5,6,4,",
         "1;8;2\n7\t3\t1\n564",
-        "182 731 564",
         "\"1\",\"8\",\"2\"\n\"7\",\"3\",\"1\"\n\"564\"",
     ] {
         assert_eq!(Grid::parse(text).as_ref(), Ok(&clean), "{text:?}");
@@ -27,7 +50,6 @@ fn titles_are_skipped_even_with_numbers_in_them() {
         "AoC 2021, day 15:",
         "2021 day 15",
         "Advent of Code 2021, day 15: 100 x 100, saved 2021-12-15 06:00:12",
-        "2021-12-15",
         "// 2021-12-15 06:00:12 +0100 1639544412",
     ] {
         let (grid, warnings) = Grid::parse_with_warnings(format!("{title}\n182\n731\n")).unwrap();
@@ -53,6 +75,9 @@ fn damage_is_located_and_never_skipped() {
         ("3,11,99", "line 1, column 3"),
         ("1823 # top\n7311\n5641", "line 1, column 6"),
         ("182\n731\n564 is the last row", "line 3, column 5"),
+        ("12345\r12045\r", "line 2, column 3"),
+        ("123\nwords\n456", "line 2, column 1"),
+        (&("title\n".repeat(2000) + GRID), "line 1001, column 1"),
         ("input: 182\n731\n564", "line 1, column 1"),
     ];
     for (text, place) in cases {

@@ -1,55 +1,24 @@
 //! Diagrams as people save them, and as they break them.
 
+use leastway::Puzzle;
 use leastway::amphipod::Burrow;
 
-use super::EXAMPLE;
-use super::reference::random_burrow;
-
-fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
-    text.lines().map(|line| change(line) + "\n").collect()
-}
-
-/// Forms that any text may take, each with the number of lines that it adds to be skipped.
-pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>, usize)> {
-    let utf16 = format!("\u{feff}{text}").replace('\n', "\r\n");
-    let forms = [
-        ("CRLF", text.replace('\n', "\r\n"), 0),
-        ("CR", text.replace('\n', "\r"), 0),
-        ("byte-order mark", format!("\u{feff}{text}"), 0),
-        ("no final newline", text.trim_end().into(), 0),
-        ("Ctrl-Z", format!("{text}\x1a"), 0),
-        ("blank lines", format!("\n \n{}", text.replace('\n', "\n\n")), 0),
-        ("indented", each_line(text, |line| format!("\t  {line}")), 0),
-        ("trailing space", each_line(text, |line| format!("{line} \t")), 0),
-        ("no-break spaces", each_line(text, |line| format!(" {line}").replace(' ', "\u{a0}")), 0),
-        ("indentation lost", each_line(text, |line| line.trim().into()), 0),
-        ("lower case", text.to_lowercase(), 0),
-        ("title", format!("My input, day 23\n\n{text}"), 1),
-        ("code fence", format!("```text\n{text}```\n"), 2),
-    ];
-    let mut forms =
-        Vec::from(forms.map(|(name, text, skipped)| (name, text.into_bytes(), skipped)));
-    forms.push(("UTF-16", utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(), 0));
-    forms
-}
+use super::forms::{check_forms, each_line, saved_forms};
+use crate::amphipod::EXAMPLE;
+use crate::amphipod::reference::random_burrow;
 
 #[test]
 fn untidy_diagrams_read_as_the_clean_one() {
     let drawn = [
         ("filled corners", each_line(EXAMPLE, |line| format!("{:#^13}", line.trim())), 0),
-        ("extra wall rows", format!("#############\n{EXAMPLE}#############\n"), 0),
+        ("extra wall rows", format!("#############\n{EXAMPLE}#############\n").into(), 0),
         ("extra wall columns", each_line(EXAMPLE, |line| format!("#{:#^13}#", line.trim())), 0),
         ("no top wall", EXAMPLE[14..].into(), 0),
-        ("no shoulders", EXAMPLE.replace("###B#C#B#D###", "  #B#C#B#D#"), 0),
-        ("comments", format!("# Day 23\n// mine\n{EXAMPLE}### part 1: 12521 ###\n"), 3),
+        ("no shoulders", EXAMPLE.replace("###B#C#B#D###", "  #B#C#B#D#").into(), 0),
+        ("comments", format!("# Day 23\n// mine\n{EXAMPLE}### part 1: 12521 ###\n").into(), 3),
     ];
-    let drawn = drawn.map(|(name, text, skipped)| (name, text.into_bytes(), skipped));
-    for (name, bytes, skipped) in saved_forms(EXAMPLE).into_iter().chain(drawn) {
-        let (burrow, warnings) =
-            Burrow::parse_with_warnings(bytes).unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(format!("{burrow}\n"), EXAMPLE, "{name}");
-        assert_eq!(warnings.len(), skipped, "{name}");
-    }
+    check_forms(Puzzle::Amphipod, Burrow::parse_with_warnings, EXAMPLE, drawn);
+    assert_eq!(format!("{}\n", Burrow::parse(EXAMPLE).unwrap()), EXAMPLE);
 }
 
 #[test]

@@ -1,14 +1,14 @@
 //! The move-list format.
 
 use leastway::amphipod::Spot::{Hallway, Room};
-use leastway::amphipod::{MoveList, Search};
+use leastway::amphipod::{Burrow, MoveList, Search};
 
-use super::parsing::saved_forms;
-use super::{EXAMPLE, start};
+use super::forms::saved_forms;
+use crate::amphipod::EXAMPLE;
 
 #[test]
 fn a_written_list_reads_back_in_every_saved_form() {
-    let burrow = start("BCBD/ADCA").unfolded().unwrap();
+    let burrow = Burrow::parse(EXAMPLE).unwrap().unfolded().unwrap();
     let list = MoveList::new(&burrow, &Search::new(&burrow).moves().unwrap().1);
     for (name, bytes, skipped) in saved_forms(&list.to_string()) {
         let (read, warnings) =
