@@ -1,6 +1,6 @@
 //! Packs a position into one word, and alone knows the layout.
 //!
-//! Stops are numbered from the left.
+//! A *stop* is a hallway cell that is not outside a door, and stops are numbered from the left.
 //! A room is told by one number: how many amphipods have yet to leave it. The start says who they
 //! are. At 0 the room is *open*, and those that enter it are forgotten. So the goal is the word 0.
 //!
@@ -12,8 +12,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, Not, Shl, Shr, Sub};
 
+use super::lanes::{Lanes, MAX_LANES};
 use crate::amphipod::Burrow;
-use crate::simd::Lanes;
 
 /// A set of stops, one bit each.
 pub(super) type Stops = u32;
@@ -249,12 +249,13 @@ impl State<Puzzle> {
     /// Takes one position for each lane.
     #[inline(always)]
     pub(super) fn planes<V: Lanes>(v: V, states: &[Self]) -> Planes<V> {
-        let mut planes = [v.splat_u8(0); _];
+        let mut planes = [v.splat(0); _];
         for (byte, plane) in planes.iter_mut().enumerate() {
-            let bytes: &mut [u8] = bytemuck::bytes_of_mut(plane);
-            for lane in 0..V::BYTES {
+            let mut bytes = [0; MAX_LANES];
+            for lane in 0..V::LANES {
                 bytes[lane] = (states[lane].0 >> (8 * byte)) as u8;
             }
+            *plane = bytemuck::pod_read_unaligned(&bytes[..V::LANES]);
         }
         Planes(planes)
     }
@@ -279,6 +280,6 @@ impl<V: Lanes> Planes<V> {
     /// No field crosses from one byte into the next.
     #[inline(always)]
     fn field(&self, v: V, first: usize, bits: usize) -> V::Vector {
-        v.and(v.shift_right_u16(self.0[first / 8], first as u8 % 8), v.splat_u8(below(bits) as u8))
+        v.and(v.shift_words_right(self.0[first / 8], first as u8 % 8), v.splat(below(bits) as u8))
     }
 }

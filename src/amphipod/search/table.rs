@@ -1,15 +1,5 @@
-//! The *bound*, which is no more than the detours still to come, and the tables that it reads.
+//! What it takes to empty one room, if the other rooms' amphipods stay out of its way.
 //!
-//! Every game opens the rooms in some order. Take the *opening* of room `r`, with the set `S` open
-//! before it. Those now in the hallway who cannot get home with only `S` open have not moved, so
-//! they are a *fence* round `r`, and its table gives the least that its amphipods have paid. The
-//! hallway must also hold the fence, the stops that `r` needs, and the *residue*: all who came out
-//! of `S` and live outside it. If it cannot, that opening is impossible.
-//!
-//! The bound is the cheapest order of possible openings. It ignores only how those who have yet to
-//! park get in each other's way, so it is never too high. With no such order, the position is dead.
-//!
-//! A table says what it takes to empty one room, if the others' amphipods stay out of its way.
 //! That depends on how many have yet to leave, on how many stops are free to the left and to the
 //! right of its door, and on which other rooms are open by the time its last amphipod leaves.
 //! One whose room is open walks home if its way is clear. Any other parks, stays, and shuts off

@@ -1,19 +1,18 @@
-//! The bound for any shape, one position at a time. [`table`] explains the bound.
+//! The [`bound`](super::bound) for any shape, one position at a time.
 //!
 //! Eight rooms make too many sets of open rooms to try them all, so it visits only those that
-//! possible openings lead to.
+//! possible steps reach.
 
 use wide::u8x16;
 
-use crate::Stopped;
+use super::bound::{Bound, DEAD, Sifted};
+use super::game::{Cost, Game};
+use super::lanes::{Lanes, MAX_LANES};
+use super::state::{General, Layout, Rooms, State, Stops, below, members};
+use super::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
 use crate::amphipod::Burrow;
-use crate::amphipod::search::game::{Cost, Game};
-use crate::amphipod::search::state::{General, Layout, Rooms, State, Stops, below, members};
-use crate::amphipod::search::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
-use crate::memory::{Account, Claim, reserve};
-
-/// The bound of a position that no moves sort.
-pub(crate) const DEAD: u32 = u32::MAX;
+use crate::memory::reserve;
+use crate::{Control, Stopped};
 
 /// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
 /// have yet to leave it.
@@ -33,14 +32,14 @@ type Residues = [u8x16; Burrow::MAX_DEPTH + 1];
 
 const SETS: usize = 1 << Burrow::MAX_ROOMS;
 
-pub(crate) struct Bound<'a> {
+pub(super) struct Sparse<V> {
+    lanes: V,
     layout: General,
     stacks: [Stops; 2],
     entries: Vec<Entry>,
     rooms: [RoomTable; Burrow::MAX_ROOMS],
     /// By block of 16 sets, and then by room.
     residues: Vec<[Residues; Burrow::MAX_ROOMS]>,
-    _memory: Claim<'a>,
 }
 
 /// Where a room's table lies in the entries: by block of lanes, number yet to leave, and reach.
@@ -51,19 +50,23 @@ struct RoomTable {
     reaches: usize,
 }
 
-impl<'a> Bound<'a> {
-    pub(crate) fn new(game: &Game<General>, account: &'a Account) -> Result<Self, Stopped> {
+impl<V: Lanes> Bound<General> for Sparse<V> {
+    type Lanes = V;
+    const CHEAP: bool = false;
+
+    #[inline(always)]
+    fn new(game: &Game<General>, lanes: V, control: &Control<'_>) -> Result<Self, Stopped> {
         let layout = game.layout;
         let blocks = (1usize << (layout.rooms() - 1)).div_ceil(SETS_PER_ENTRY);
         let mut rooms = [RoomTable::default(); _];
         let mut len = 0;
-        for (room, table) in rooms.iter_mut().enumerate().take(layout.rooms()) {
+        for (room, place) in rooms.iter_mut().enumerate().take(layout.rooms()) {
             let reaches = table::reaches(layout, room);
             let block_len = reaches * (game.start.leaving(room) + 1);
-            *table = RoomTable { first: len, block_len, reaches };
+            *place = RoomTable { first: len, block_len, reaches };
             len += blocks * block_len;
         }
-        let _memory = account.claim((len * size_of::<Entry>()) as u64)?;
+        control.admit((len * size_of::<Entry>()) as u64)?;
         let mut entries = Vec::new();
         reserve(&mut entries, len)?;
         for room in 0..layout.rooms() {
@@ -73,19 +76,30 @@ impl<'a> Bound<'a> {
         }
         let block = |first| std::array::from_fn(|room| residues(game, room, first as u8));
         let residues = (0..=layout.all_rooms()).step_by(16).map(block).collect();
-        Ok(Self { layout, stacks: game.stacks, entries, rooms, residues, _memory })
+        Ok(Self { lanes, layout, stacks: game.stacks, entries, rooms, residues })
     }
 
-    /// A quick test that many dead positions fail: whether any room can be emptied at all.
-    #[inline(always)]
-    pub(super) fn can_open_a_room(&self, state: State<General>) -> bool {
-        let fence = self.pushed_back(state.occupied());
-        (0..self.layout.rooms()).any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER)
+    fn lanes(&self) -> V {
+        self.lanes
     }
 
-    /// No more than the [`Cost`] of sorting a position, or [`DEAD`].
+    fn bytes(&self) -> u64 {
+        (size_of_val(&self.entries[..]) + size_of_val(&self.residues[..])) as u64
+    }
+
     #[inline(always)]
-    pub(crate) fn least(&self, state: State<General>) -> u32 {
+    fn sift(&self, states: &[State<General>; MAX_LANES], count: usize, sifted: &mut Sifted) {
+        // Many fail at the first step: no room can be emptied at all.
+        for (lane, &state) in states[..count].iter().enumerate() {
+            let fence = self.pushed_back(state.occupied());
+            let mut rooms = 0..self.layout.rooms();
+            let live = rooms.any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER);
+            sifted.live |= u64::from(live) << lane;
+        }
+    }
+
+    #[inline(always)]
+    fn refine(&self, state: State<General>, _: u32) -> u32 {
         let Some(waiting) = self.waiting(state) else { return DEAD };
         let layout = self.layout;
         let mut least = [DEAD; SETS];
@@ -111,7 +125,9 @@ impl<'a> Bound<'a> {
         }
         least[layout.all_rooms()]
     }
+}
 
+impl<V> Sparse<V> {
     /// For each room, who in the hallway cannot leave until it is open: its own kind, and all
     /// whom they block. `None` if some can never leave, because they block each other.
     #[inline(always)]
