@@ -140,7 +140,7 @@ impl Burrow {
 
     /// Whether every amphipod is in its own room.
     pub fn is_sorted(&self) -> bool {
-        (0..self.rooms).all(|room| self.settled(room) == self.depth)
+        (0..self.rooms).all(|room| self.at_home(room) == self.depth)
     }
 
     /// Whether this is a start as the puzzle gives it: four rooms two deep, and nobody in its
@@ -183,7 +183,7 @@ impl Burrow {
     }
 
     /// How many at the bottom of a room are at home, and need never move.
-    pub(super) fn settled(&self, room: usize) -> usize {
+    pub(super) fn at_home(&self, room: usize) -> usize {
         self.room(room).iter().rev().take_while(|&&cell| cell == Some(Pod::of_room(room))).count()
     }
 
@@ -193,6 +193,12 @@ impl Burrow {
             Some(room) if place.row > 0 => self.cells[room][place.row - 1] = pod,
             _ => self.hallway[place.column] = pod,
         }
+    }
+
+    /// Puts the amphipod at `from` in the empty cell `to`, whatever the rules say.
+    pub(super) fn shift(&mut self, from: Place, to: Place) {
+        self.set(to, self.get(from));
+        self.set(from, None);
     }
 
     /// The character at a row of the burrow and a column of the diagram, whose wall is column 0.

@@ -1,7 +1,8 @@
 //! Amphipod (Advent of Code 2021, day 23): sort amphipods into their rooms with the least energy.
 //!
 //! A [`Burrow`] is any legal position of any shape. It knows the rules, and so can be played.
-//! A [`Search`] finds the least energy that sorts it, and the moves that do. A [`MoveList`] is a
+//! A [`Search`] finds the least energy that sorts it, and the moves that do. An [`Attempt`]
+//! is a game's history, and its [`Verdict`] names the moves that lost energy. A [`MoveList`] is a
 //! game as text.
 //!
 //! ```
@@ -21,13 +22,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// burrow     the walls, and who stands where
+// diagram    reads a burrow
+// rules      the legal moves
+// move_list  reads and writes moves
+// attempt    a game's history
+// verdict    the moves of an attempt that lost energy
+// search     the least energy, with its own list of files and terms
+mod attempt;
 mod burrow;
 mod diagram;
 mod move_list;
 mod rules;
 mod search;
+mod verdict;
 
+pub use crate::simd::Backend;
+pub use attempt::{Attempt, Stage};
 pub use burrow::{Burrow, Place, Pod};
 pub use move_list::MoveList;
 pub use rules::{Illegal, Move, Spot};
 pub use search::{Engine, Error, Search, Solution};
+pub use verdict::{Loss, Verdict};

@@ -118,8 +118,7 @@ impl Burrow {
     /// Names the rule that the move breaks, and leaves the burrow as it was.
     pub fn apply(&mut self, from: Place, to: Place) -> Result<Move, Illegal> {
         let legal = self.judge_places(from, to)?;
-        self.set(from, None);
-        self.set(to, Some(legal.pod));
+        self.shift(from, to);
         Ok(legal)
     }
 

@@ -2,11 +2,11 @@
 
 mod commands;
 mod console;
+mod game;
 mod input;
 mod output;
 mod picture;
 mod progress;
-mod replay;
 mod resources;
 mod solve;
 mod timing;

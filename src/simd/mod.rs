@@ -2,16 +2,19 @@
 //!
 //! A kernel is written once, as a function generic over `fearless_simd`'s `Simd`, and
 //! [`with_vectors`] compiles it for every backend. So a plain build uses the widest vectors of
-//! whichever CPU runs it. `shuffle.rs` adds the moves of lanes that the kernels share.
+//! whichever CPU runs it. `shuffle.rs` adds the moves of lanes that the kernels share, and
+//! `table.rs` looks up bytes.
 //!
 //! A *lane* is one number in a vector, and a *group* is 16 bytes of a vector.
 
 mod shuffle;
+mod table;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use fearless_simd::Level;
-pub(crate) use shuffle::{gather, to_next_lane, to_previous_lane, transpose_groups};
+pub(crate) use shuffle::{gather, to_next_lane, to_previous_lane, transpose_groups, zip_groups};
+pub(crate) use table::{Table, look_up_16};
 
 /// A set of vector instructions. All give the same answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

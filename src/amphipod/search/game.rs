@@ -63,11 +63,34 @@ pub(super) struct Child<L: Layout> {
     pub(super) spent: Cost,
 }
 
+/// A best game.
+pub(super) struct Path<L: Layout> {
+    pub(super) cost: Cost,
+    /// The positions that were expanded, from the goal back to the start.
+    pub(super) states: Vec<State<L>>,
+}
+
 /// A walk home, and where it starts.
 #[derive(Clone, Copy)]
 pub(super) enum Homing {
     FromStop { stop: usize, kind: usize },
     FromRoom { room: usize, kind: usize },
+}
+
+/// The run of free stops to play in (rule 3).
+#[derive(Clone, Copy)]
+struct Stretch {
+    first: usize,
+    /// The stop after the last.
+    end: usize,
+}
+
+/// The moves out of several rooms. One loop over them all mispredicts less than a loop for each.
+struct Choices {
+    /// For each room, the set of stops where its top amphipod may park.
+    bits: u64,
+    /// For each room, where that amphipod's [`Parking`]s start.
+    parkings: [usize; Burrow::MAX_ROOMS],
 }
 
 /// One burrow, prepared for the search.
@@ -80,13 +103,20 @@ pub(super) struct Game<L: Layout> {
     leavers: [[Leaver; Burrow::MAX_DEPTH + 1]; Burrow::MAX_ROOMS],
     parkings: Vec<Parking<L>>,
     columns: [u8; Burrow::MAX_STOPS],
-    /// For each stop, 1 at the left mouth, 2 at the right, and otherwise 0.
+    /// For each stop, the push that comes before parking there: 1 at the left mouth, 2 at the
+    /// right, and 0 for none.
     base_of: [u8; Stops::BITS as usize],
     /// The stops of the left and the right end, or none where that end is no stack.
     pub(super) stacks: [Stops; 2],
 }
 
 impl<L: Layout> Game<L> {
+    /// No position has more children.
+    pub(super) const MAX_CHILDREN: usize = L::MAX_ROOMS * L::MAX_STOPS;
+    /// The shape of [`Choices::bits`].
+    const BITS_PER_ROOM: usize = L::MAX_STOPS.next_power_of_two();
+    const ROOMS_AT_ONCE: usize = u64::BITS as usize / Self::BITS_PER_ROOM;
+
     #[inline(always)]
     pub(super) fn new(layout: L, burrow: &Burrow) -> Self {
         let mut game = Self {
@@ -123,14 +153,14 @@ impl<L: Layout> Game<L> {
 
     #[inline(always)]
     fn add_room(&mut self, burrow: &Burrow, room: usize) {
-        let unsettled = burrow.depth() - burrow.settled(room);
-        let steps_in = unsettled * (unsettled + 1) / 2;
+        let to_fill = burrow.depth() - burrow.at_home(room);
+        let steps_in = to_fill * (to_fill + 1) / 2;
         self.fixed_energy += steps_in as u64 * u64::from(WEIGHTS[room]);
-        self.start = self.start.with_leaving(room, unsettled - burrow.vacant(room));
+        self.start = self.start.with_leaving(room, to_fill - burrow.vacant(room));
 
         let [left, right] = self.stacks;
         let inside_stacks = left >> 1 | right & right << 1;
-        for (level, pod) in burrow.room(room)[..unsettled].iter().enumerate() {
+        for (level, pod) in burrow.room(room)[..to_fill].iter().enumerate() {
             let Some(kind) = pod.map(Pod::room) else { continue };
             let (from, home) = (burrow.doors()[room] as i8, burrow.doors()[kind] as i8);
             // It walks this span whatever happens. One that returns to its own room steps aside.
@@ -140,7 +170,7 @@ impl<L: Layout> Game<L> {
             let targets = !between & !inside_stacks;
             let weight = WEIGHTS[kind];
             let parkings = self.parkings.len() as u32;
-            self.leavers[room][unsettled - level] =
+            self.leavers[room][to_fill - level] =
                 Leaver { kind: kind as u8, between, targets, parkings };
             self.parkings.extend((0..self.layout.stops()).map(|stop| {
                 let column = self.columns[stop] as i8;
@@ -175,7 +205,11 @@ impl<L: Layout> Game<L> {
 
     /// Sends home all that can go (rule 1), and tells `observe` of each.
     #[inline(always)]
-    pub(super) fn settle(&self, mut state: State<L>, mut observe: impl FnMut(Homing)) -> State<L> {
+    pub(super) fn send_home(
+        &self,
+        mut state: State<L>,
+        mut observe: impl FnMut(Homing),
+    ) -> State<L> {
         if !state.has_open_room(self.layout) {
             return state;
         }
@@ -206,47 +240,70 @@ impl<L: Layout> Game<L> {
         state
     }
 
-    /// Visits each way to park one amphipod from a settled position. The children are not settled.
+    /// Visits each way to park one amphipod, in a position where nobody can go home.
+    ///
+    /// ```text
+    ///  0 1   2   3   4   5 6     The stretch is stops 1 to 3, so rooms A, B and C may give up
+    /// #B . _ . _ . _ A _ . .#    their top amphipods. Each may park at those of the three stops
+    ///      A   B   C   D         that are not between its two doors.
+    /// ```
     #[inline(always)]
     pub(super) fn children(&self, parent: Child<L>, mut visit: impl FnMut(Child<L>)) {
-        let (first, end) = self.stretch(parent.state);
-        let mut free = below(end) ^ below(first);
-        let mouths = self.mouths();
-        let touches = [first == mouths[0].wrapping_add(1), end == mouths[1]];
-        for side in 0..2 {
-            let has_room = self.stacks[side] & !parent.state.occupied() != 0;
-            free |= Stops::from(touches[side] & has_room).wrapping_shl(mouths[side] as u32);
-        }
-        // Where to start from: as it is, or with the mouth of the left or the right stack freed.
+        let stretch = self.stretch(parent.state);
+        let free = self.free_stops(parent.state, stretch);
         let left = self.push(parent, (0..self.layout.door(0)).rev());
-        let right = self.push(parent, mouths[1]..self.layout.stops());
+        let right = self.push(parent, self.mouths()[1]..self.layout.stops());
+        // The fourth is never chosen. It spares a bounds check.
         let bases = [parent, left, right, parent];
-
-        // One loop over the choices of several rooms mispredicts less than a loop for each.
-        let stride = L::MAX_STOPS.next_power_of_two();
-        let together = u64::BITS as usize / stride;
-        for group in (0..self.layout.rooms()).step_by(together) {
-            let (mut choices, mut firsts) = (0, [0; Burrow::MAX_ROOMS]);
-            let rooms = group..self.layout.rooms().min(group + together);
-            for (at, room) in rooms.enumerate() {
-                let inside = (first..=end).contains(&self.layout.door(room));
-                let top = self.leaver(room, parent.state.leaving(room));
-                choices |= (u64::from(top.targets & free) * u64::from(inside)) << (stride * at);
-                firsts[at] = top.parkings as usize;
-            }
-            for choice in members(choices) {
-                let stop = choice % stride;
+        for first_room in (0..self.layout.rooms()).step_by(Self::ROOMS_AT_ONCE) {
+            let choices = self.choices(parent.state, first_room, stretch, free);
+            for choice in members(choices.bits) {
+                let (room, stop) = (choice / Self::BITS_PER_ROOM, choice % Self::BITS_PER_ROOM);
                 let base = bases[usize::from(self.base_of[stop]) % bases.len()];
-                let parking = self.parkings[firsts[choice / stride] + stop];
+                let parking = self.parkings[choices.parkings[room] + stop];
                 let spent = base.spent + Cost::from(parking.detour);
                 visit(Child { state: base.state.changed(parking.change), spent });
             }
         }
     }
 
-    /// The first free stop of the stretch to play in (rule 3), and the stop after its last.
+    /// Where the top amphipods of the rooms from `first_room` may park.
     #[inline(always)]
-    fn stretch(&self, state: State<L>) -> (usize, usize) {
+    fn choices(
+        &self,
+        state: State<L>,
+        first_room: usize,
+        stretch: Stretch,
+        free: Stops,
+    ) -> Choices {
+        let mut choices = Choices { bits: 0, parkings: [0; _] };
+        let rooms = first_room..self.layout.rooms().min(first_room + Self::ROOMS_AT_ONCE);
+        for (at, room) in rooms.enumerate() {
+            let is_inside = (stretch.first..=stretch.end).contains(&self.layout.door(room));
+            let top = self.leaver(room, state.leaving(room));
+            let stops = u64::from(top.targets & free) * u64::from(is_inside);
+            choices.bits |= stops << (Self::BITS_PER_ROOM * at);
+            choices.parkings[at] = top.parkings as usize;
+        }
+        choices
+    }
+
+    /// The stops of a stretch, and the mouth of each stack beside it that a push can free.
+    #[inline(always)]
+    fn free_stops(&self, state: State<L>, Stretch { first, end }: Stretch) -> Stops {
+        let mut free = below(end) ^ below(first);
+        let mouths = self.mouths();
+        let touches = [first == mouths[0].wrapping_add(1), end == mouths[1]];
+        for side in 0..2 {
+            let has_room = self.stacks[side] & !state.occupied() != 0;
+            free |= Stops::from(touches[side] & has_room).wrapping_shl(mouths[side] as u32);
+        }
+        free
+    }
+
+    /// The stretch ends at the first amphipod whose room is to its left.
+    #[inline(always)]
+    fn stretch(&self, state: State<L>) -> Stretch {
         let (layout, occupied) = (self.layout, state.occupied());
         let last_door = layout.door(layout.rooms() - 1);
         let mut facing_left = !below(last_door);
@@ -254,7 +311,7 @@ impl<L: Layout> Game<L> {
             facing_left |= Stops::from(layout.door(state.kind(stop)) <= stop) << stop;
         }
         let end = (occupied & facing_left | 1 << layout.stops()).trailing_zeros() as usize;
-        ((Stops::BITS - (occupied & below(end)).leading_zeros()) as usize, end)
+        Stretch { first: (Stops::BITS - (occupied & below(end)).leading_zeros()) as usize, end }
     }
 
     /// The innermost stop of the left and the right end. An end without stops has one out of range.

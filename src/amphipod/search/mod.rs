@@ -1,44 +1,42 @@
 //! The search for the least energy: A* over a pruned game.
 //!
-//! [`state`] packs a position, and [`game`] gives the moves worth trying. [`bound`] says how much
-//! a position must still cost, from the rooms' [`table`]s. [`sparse`] works that out for any shape,
-//! and [`dense`] for the puzzle's, in vector [`lanes`] that a [`batch`] fills. A [`shard`] keeps
-//! the positions [`seen`], and its [`frontier`] gives up the most promising. The [`serial`] engine
-//! works one shard, and the [`parallel`] engine one for each thread. [`trace`] turns the best path
-//! into legal moves.
+//! | File | Job |
+//! | --- | --- |
+//! | [`state`] | Packs a position into one word. |
+//! | [`game`] | Gives the moves that are worth trying. |
+//! | [`table`] | Explains the bound, and makes its tables. |
+//! | [`seen`] | Finds a position that was reached before. |
+//! | [`puzzle`] | Searches the puzzle's shape, with the bounds of many positions in one vector. |
+//! | [`general`] | Searches any shape, on one thread or on many. |
+//! | [`moves`] | Turns the best path into legal moves. |
+//!
+//! | Term | Meaning |
+//! | --- | --- |
+//! | stop | A hallway cell that is not outside a door. To *park* is to move to one. |
+//! | end, mouth | The stops beyond an outer door, and the one nearest that door. |
+//! | leaver | An amphipod that must leave the room where it starts. |
+//! | open | A room with no leavers left, which its own kind may enter. |
+//! | detour | The steps to a stop beyond an amphipod's two doors. Costs count only these. |
+//! | bound | No more than the cost that is still to pay. A *dead* position has none. |
+//! | estimate | The cost so far plus the bound. The search takes the least first. |
+//! | node | A position, and a way to it. To *expand* it is to make its *children*. |
+//! | frontier | The nodes that wait to be expanded. |
 
-mod batch;
-mod bound;
-mod dense;
-mod frontier;
 mod game;
-mod lanes;
-mod parallel;
+mod general;
+mod moves;
+mod puzzle;
 mod seen;
-mod serial;
-mod shard;
-mod sparse;
 mod state;
 mod table;
 #[cfg(test)]
 mod tests;
-mod trace;
 
-use self::bound::Bound;
-use self::dense::Dense;
-use self::frontier::{Buckets, Frontier, Heap};
-use self::game::Game;
-use self::lanes::{Lanes, Portable};
-use self::serial::Serial;
-use self::shard::{Shard, Task};
-use self::sparse::Sparse;
+use self::game::{Game, Path};
 use self::state::{General, Layout, Puzzle};
 use super::{Burrow, Move};
+use crate::simd::{Backend, Cpu, with_vectors};
 use crate::{Control, Stopped};
-
-/// [`Engine::Auto`] starts again on many threads after this many positions. They take about as long
-/// as starting the threads, and no start of the puzzle needs so many.
-const EXPANSIONS_BEFORE_THREADS: u64 = 4096;
 
 /// How to search. Every engine gives the same energy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,7 +47,7 @@ pub enum Engine {
     Auto,
     /// A* on one thread.
     Serial,
-    /// A* that expands its best positions in batches, on many threads.
+    /// A* that deals its positions among many threads. They join as the search grows.
     Parallel,
 }
 
@@ -84,6 +82,9 @@ pub enum Error {
     /// The [`Control`] ended the search.
     #[error(transparent)]
     Stopped(#[from] Stopped),
+    /// The CPU lacks the instructions of the chosen backend.
+    #[error("this CPU cannot run the {} backend", .0.name())]
+    Unavailable(Backend),
 }
 
 /// A search for the least energy that sorts a burrow.
@@ -92,18 +93,24 @@ pub enum Error {
 pub struct Search<'a> {
     burrow: &'a Burrow,
     engine: Engine,
+    backend: Option<Backend>,
     control: Control<'a>,
 }
 
 impl<'a> Search<'a> {
     /// A search of this burrow as it stands, with [`Engine::Auto`] and the default [`Control`].
     pub fn new(burrow: &'a Burrow) -> Self {
-        Self { burrow, engine: Engine::Auto, control: Control::new() }
+        Self { burrow, engine: Engine::Auto, backend: None, control: Control::new() }
     }
 
     /// Chooses the engine.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Chooses the vector instructions, in place of the widest that the CPU has.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend: Some(backend), ..self }
     }
 
     /// Sets the threads, the memory limit and the observer. Progress counts positions expanded.
@@ -115,7 +122,7 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     ///
-    /// If the search passes the memory limit or is cancelled.
+    /// If the search passes the memory limit or is cancelled, or the CPU lacks the backend.
     pub fn solve(self) -> Result<Solution, Error> {
         Ok(self.run(false)?.0)
     }
@@ -124,74 +131,34 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     ///
-    /// If the search passes the memory limit or is cancelled.
+    /// If the search passes the memory limit or is cancelled, or the CPU lacks the backend.
     pub fn moves(self) -> Result<(Solution, Vec<Move>), Error> {
         self.run(true)
     }
 
-    fn run(self, trace: bool) -> Result<(Solution, Vec<Move>), Error> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = lanes::Avx512::detect() {
-            return self.run_with(lanes, trace);
-        } else if let Some(lanes) = lanes::Avx2::detect() {
-            return self.run_with(lanes, trace);
+    fn run(self, with_moves: bool) -> Result<(Solution, Vec<Move>), Error> {
+        let Self { burrow, engine, backend, control } = self;
+        let cpu = Cpu::new(backend).map_err(Error::Unavailable)?;
+        if puzzle::fits(burrow) && engine != Engine::Parallel {
+            let game = Game::new(Puzzle, burrow);
+            let found = with_vectors!(cpu, simd => puzzle::search(simd, &game, &control))?;
+            return Ok(self.conclude(&game, Engine::Serial, found, with_moves));
         }
-        self.run_with(Portable, trace)
+        let game = Game::new(General::of(burrow), burrow);
+        let (engine, found) = general::search(cpu, &game, engine, &control)?;
+        Ok(self.conclude(&game, engine, found, with_moves))
     }
 
-    fn run_with<V: Lanes>(self, lanes: V, trace: bool) -> Result<(Solution, Vec<Move>), Error> {
-        Ok(if self.burrow.has_puzzle_hallway() && self.burrow.depth() <= dense::MAX_DEPTH {
-            self.run_on::<_, Dense<V>, Buckets>(Puzzle, lanes, trace)
-        } else {
-            self.run_on::<_, Sparse<V>, Heap>(General::of(self.burrow), lanes, trace)
-        }?)
-    }
-
-    fn run_on<L: Layout, B: Bound<L>, F: Frontier>(
+    fn conclude<L: Layout>(
         self,
-        layout: L,
-        lanes: B::Lanes,
-        trace: bool,
-    ) -> Result<(Solution, Vec<Move>), Stopped> {
-        lanes.run(
-            #[inline(always)]
-            || {
-                let game = Game::new(layout, self.burrow);
-                let bound = B::new(&game, lanes, &self.control)?;
-                let task = Task { game: &game, bound: &bound, control: &self.control };
-                let (engine, shards) = self.explore::<L, B, F>(&task)?;
-                let goal = shard::goal(&shards);
-                let moves = match goal {
-                    Some((_, id)) if trace => {
-                        trace::moves(self.burrow, &game, &shard::path(&shards, id))
-                    }
-                    _ => Vec::new(),
-                };
-                Ok((Solution { energy: goal.map(|(cost, _)| game.energy(cost)), engine }, moves))
-            },
-        )
-    }
-
-    /// Searches to the end, and gives the engine that got there with all that it saw.
-    #[inline(always)]
-    fn explore<L: Layout, B: Bound<L>, F: Frontier>(
-        self,
-        task: &Task<'_, L, B>,
-    ) -> Result<(Engine, Vec<Shard<L, F>>), Stopped> {
-        let mut serial = Serial::new(task)?;
-        let alone = match self.engine {
-            Engine::Auto => EXPANSIONS_BEFORE_THREADS,
-            Engine::Serial => u64::MAX,
-            Engine::Parallel => 0,
-        };
-        for limit in [alone, u64::MAX] {
-            if serial.run(limit)? {
-                break;
-            }
-            if let Some(pool) = self.control.pool(Control::MAX_THREADS) {
-                return Ok((Engine::Parallel, parallel::search(task, &pool)?));
-            }
-        }
-        Ok((Engine::Serial, vec![serial.into_shard()]))
+        game: &Game<L>,
+        engine: Engine,
+        found: Option<Path<L>>,
+        with_moves: bool,
+    ) -> (Solution, Vec<Move>) {
+        let energy = found.as_ref().map(|path| game.energy(path.cost));
+        let moves =
+            found.filter(|_| with_moves).map(|path| moves::along(self.burrow, game, &path.states));
+        (Solution { energy, engine }, moves.unwrap_or_default())
     }
 }

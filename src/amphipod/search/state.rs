@@ -1,6 +1,6 @@
 //! Packs a position into one word, and alone knows the layout.
 //!
-//! A *stop* is a hallway cell that is not outside a door, and stops are numbered from the left.
+//! Stops are numbered from the left.
 //! A room is told by one number: how many amphipods have yet to leave it. The start says who they
 //! are. At 0 the room is *open*, and those that enter it are forgotten. So the goal is the word 0.
 //!
@@ -12,7 +12,8 @@
 
 use std::ops::{Add, BitAnd, BitOr, Not, Shl, Shr, Sub};
 
-use super::lanes::{Lanes, MAX_LANES};
+use fearless_simd::prelude::*;
+
 use crate::amphipod::Burrow;
 
 /// A set of stops, one bit each.
@@ -243,43 +244,40 @@ impl<L: Layout> State<L> {
 }
 
 /// Positions of the puzzle's shape, one in each lane: a vector for each byte of their words.
-pub(super) struct Planes<V: Lanes>([V::Vector; 5]);
+pub(super) struct Planes<S: Simd>([S::u8s; 5]);
 
-impl State<Puzzle> {
+impl<S: Simd> Planes<S> {
     /// Takes one position for each lane.
     #[inline(always)]
-    pub(super) fn planes<V: Lanes>(v: V, states: &[Self]) -> Planes<V> {
-        let mut planes = [v.splat(0); _];
+    pub(super) fn new(simd: S, states: &[State<Puzzle>]) -> Self {
+        let mut planes = [S::u8s::splat(simd, 0); _];
         for (byte, plane) in planes.iter_mut().enumerate() {
-            let mut bytes = [0; MAX_LANES];
-            for lane in 0..V::LANES {
-                bytes[lane] = (states[lane].0 >> (8 * byte)) as u8;
+            for lane in 0..S::u8s::LEN {
+                plane[lane] = (states[lane].0 >> (8 * byte)) as u8;
             }
-            *plane = bytemuck::pod_read_unaligned(&bytes[..V::LANES]);
         }
-        Planes(planes)
-    }
-}
-
-impl<V: Lanes> Planes<V> {
-    #[inline(always)]
-    pub(super) fn leaving(&self, v: V, room: usize) -> V::Vector {
-        self.field(v, COUNT_BITS * room, COUNT_BITS)
+        Self(planes)
     }
 
     #[inline(always)]
-    pub(super) fn occupied(&self) -> V::Vector {
+    pub(super) fn leaving(&self, room: usize) -> S::u8s {
+        self.field(COUNT_BITS * room, COUNT_BITS)
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> S::u8s {
         self.0[State::<Puzzle>::OCCUPIED / 8]
     }
 
     #[inline(always)]
-    pub(super) fn kind(&self, v: V, stop: usize) -> V::Vector {
-        self.field(v, State::<Puzzle>::KINDS + Puzzle::KIND_BITS * stop, Puzzle::KIND_BITS)
+    pub(super) fn kind(&self, stop: usize) -> S::u8s {
+        self.field(State::<Puzzle>::KINDS + Puzzle::KIND_BITS * stop, Puzzle::KIND_BITS)
     }
 
     /// No field crosses from one byte into the next.
     #[inline(always)]
-    fn field(&self, v: V, first: usize, bits: usize) -> V::Vector {
-        v.and(v.shift_words_right(self.0[first / 8], first as u8 % 8), v.splat(below(bits) as u8))
+    fn field(&self, first: usize, bits: usize) -> S::u8s {
+        (S::u16s::from_bytes(self.0[first / 8]) >> (first as u32 % 8)).to_bytes()
+            & below(bits) as u8
     }
 }

@@ -1,115 +1,89 @@
-//! What the public API cannot reach: each instruction set, and the two bounds side by side.
+//! What the public API cannot reach: the two bounds side by side.
 
-use super::bound::{DEAD, Sifted};
-use super::game::Child;
-use super::lanes::MAX_LANES;
-use super::state::State;
-use super::*;
+use super::game::{Child, Game};
+use super::general::bound::{self as general, DEAD};
+use super::puzzle::bound::{self as puzzle, MAX_LANES};
+use super::state::{General, Layout, Puzzle, State};
+use crate::Control;
+use crate::amphipod::Burrow;
+use crate::simd::{Backend, Cpu, with_vectors};
 
-/// Calls a generic function with each instruction set that this CPU has.
-macro_rules! with_all_lanes {
-    ($test:ident) => {
-        $test(Portable);
-        #[cfg(target_arch = "x86_64")]
-        {
-            lanes::Avx2::detect().map_or_else(|| eprintln!("skipped AVX2"), $test);
-            lanes::Avx512::detect().map_or_else(|| eprintln!("skipped AVX-512"), $test);
-        }
-    };
-}
-
-fn start(depth: usize, seed: u64) -> Burrow {
-    Burrow::parse(crate::generate::burrow(4, depth, 2, seed).unwrap()).unwrap()
+/// The puzzle's bound of some positions.
+fn cut_down(backend: Backend, game: &Game<Puzzle>, positions: &[State<Puzzle>]) -> Vec<u32> {
+    let cpu = Cpu::new(Some(backend)).unwrap();
+    let bound = with_vectors!(cpu, simd => puzzle::Bound::new(simd, game));
+    let mut all = Vec::new();
+    for positions in positions.chunks(MAX_LANES) {
+        let mut states = [State::sorted(); MAX_LANES];
+        states[..positions.len()].copy_from_slice(positions);
+        let bounds = with_vectors!(cpu, simd => bound.of(simd, &states, positions.len()));
+        let least = |lane: usize| {
+            if bounds.live >> lane & 1 == 1 { bounds.least[lane].into() } else { DEAD }
+        };
+        all.extend((0..positions.len()).map(least));
+    }
+    all
 }
 
 fn children<L: Layout>(game: &Game<L>, state: State<L>) -> Vec<State<L>> {
     let mut children = Vec::new();
-    game.children(Child { state, spent: 0 }, |child| {
-        children.push(game.settle(child.state, |_| ()))
-    });
+    let parent = Child { state, spent: 0 };
+    game.children(parent, |child| children.push(game.send_home(child.state, |_| ())));
     children
 }
 
-fn bounds<L: Layout>(bound: &impl Bound<L>, states: &[State<L>]) -> Vec<u32> {
-    let mut lanes = [State::sorted(); MAX_LANES];
-    lanes[..states.len()].copy_from_slice(states);
-    let mut sifted = Sifted { live: 0, least: [0; _] };
-    bound.sift(&lanes, states.len(), &mut sifted);
-    let least = |(lane, &state): (usize, _)| match sifted.live >> lane & 1 {
-        0 => DEAD,
-        _ => bound.refine(state, sifted.least[lane].into()),
-    };
-    states.iter().enumerate().map(least).collect()
-}
-
 #[test]
-fn the_dense_bound_is_the_sparse_bound_with_its_costs_cut_down() {
-    fn test<V: Lanes>(lanes: V) {
-        let control = Control::new();
-        for seed in 0..100 {
-            let burrow = start(1 + seed as usize % 4, seed);
-            let (narrow, wide) =
-                (Game::new(Puzzle, &burrow), Game::new(General::of(&burrow), &burrow));
-            let dense = Dense::new(&narrow, lanes, &control).unwrap();
-            let sparse = Sparse::new(&wide, lanes, &control).unwrap();
-            let mut level =
-                (vec![narrow.settle(narrow.start, |_| ())], vec![wide.settle(wide.start, |_| ())]);
-            while !level.0.is_empty() {
-                for (lane, (dense, sparse)) in
-                    bounds(&dense, &level.0).into_iter().zip(bounds(&sparse, &level.1)).enumerate()
+fn the_puzzles_bound_is_the_general_bound_with_its_costs_cut_down() {
+    let account = Control::new().account();
+    for seed in 0..100 {
+        let text = crate::generate::burrow(4, 1 + seed as usize % 4, 2, seed).unwrap();
+        let burrow = Burrow::parse(text).unwrap();
+        let games = (Game::new(Puzzle, &burrow), Game::new(General::of(&burrow), &burrow));
+        let wide = general::Bound::new(Cpu::new(None).unwrap(), &games.1, &account).unwrap();
+        let mut level = (
+            vec![games.0.send_home(games.0.start, |_| ())],
+            vec![games.1.send_home(games.1.start, |_| ())],
+        );
+        while !level.0.is_empty() {
+            for backend in Backend::available() {
+                let cut_down = cut_down(backend, &games.0, &level.0);
+                for (cut, whole) in
+                    cut_down.into_iter().zip(level.1.iter().map(|&state| wide.least(state)))
                 {
-                    assert!(dense <= sparse, "seed {seed}, lane {lane}: {dense} > {sparse}");
-                    assert!(
-                        dense == sparse || sparse > 8190,
-                        "seed {seed}, lane {lane}: {dense} < {sparse}"
-                    );
+                    let is_right = cut == whole || cut < whole && whole > 8190;
+                    assert!(is_right, "seed {seed}, {backend:?}: {cut} and {whole}");
                 }
-                let narrow = level.0.iter().flat_map(|&state| children(&narrow, state));
-                let wide = level.1.iter().flat_map(|&state| children(&wide, state));
-                let mut next: Vec<_> = narrow.zip(wide).collect();
-                fastrand::Rng::with_seed(seed).shuffle(&mut next);
-                next.sort_by_cached_key(|&(_, state)| bounds(&sparse, &[state]) == [DEAD]);
-                level = next.into_iter().take(MAX_LANES).unzip();
             }
+            let narrow = level.0.iter().flat_map(|&state| children(&games.0, state));
+            let mut next: Vec<_> =
+                narrow.zip(level.1.iter().flat_map(|&state| children(&games.1, state))).collect();
+            fastrand::Rng::with_seed(seed).shuffle(&mut next);
+            next.sort_by_cached_key(|&(_, state)| wide.least(state) == DEAD);
+            level = next.into_iter().take(MAX_LANES).unzip();
         }
     }
-    with_all_lanes!(test);
-}
-
-#[test]
-fn every_instruction_set_and_layout_finds_the_same_energy() {
-    fn test<V: Lanes>(lanes: V) {
-        for seed in 0..100 {
-            let burrow = start(2, seed).unfolded().unwrap();
-            let search = Search::new(&burrow).engine(Engine::Serial);
-            let general = search.run_on::<_, Sparse<V>, Heap>(General::of(&burrow), lanes, false);
-            assert_eq!(search.run_with(lanes, false).unwrap().0, general.unwrap().0, "seed {seed}");
-            assert_eq!(
-                search.run_with(lanes, false).unwrap().0,
-                search.solve().unwrap(),
-                "seed {seed}"
-            );
-        }
-    }
-    with_all_lanes!(test);
 }
 
 #[test]
 fn the_bounds_agree_on_every_hallway() {
     // All 5^7 hallways, over one closed room and three open ones.
     let burrow = Burrow::parse("#############\n#...........#\n###B#A#D#C###\n  #########").unwrap();
-    let (narrow, wide) = (Game::new(Puzzle, &burrow), Game::new(General::of(&burrow), &burrow));
-    let dense = Dense::new(&narrow, Portable, &Control::new()).unwrap();
-    let sparse = Sparse::new(&wide, Portable, &Control::new()).unwrap();
-    for number in 0..5usize.pow(7) {
-        let (mut narrow, mut wide) = (State::sorted(), State::sorted());
-        (narrow, wide) = (narrow.with_leaving(number % 4, 1), wide.with_leaving(number % 4, 1));
-        for stop in 0..7 {
-            if let Some(kind) = (number / 5usize.pow(stop as u32) % 5).checked_sub(1) {
-                (narrow, wide) = (narrow.with(stop, kind), wide.with(stop, kind));
-            }
-        }
-        let (dense, sparse) = (bounds(&dense, &[narrow])[0], bounds(&sparse, &[wide])[0]);
-        assert!(dense == sparse || sparse == DEAD, "hallway {number}: {dense} and {sparse}");
+    let account = Control::new().account();
+    let wide = general::Bound::new(
+        Cpu::new(None).unwrap(),
+        &Game::new(General::of(&burrow), &burrow),
+        &account,
+    )
+    .unwrap();
+    fn position<L: Layout>(number: usize) -> State<L> {
+        let kind = |stop| Some((stop, (number / 5usize.pow(stop as u32) % 5).checked_sub(1)?));
+        let rooms = State::sorted().with_leaving(number % 4, 1);
+        (0..7).filter_map(kind).fold(rooms, |state, (stop, kind)| state.with(stop, kind))
+    }
+    let positions: Vec<_> = (0..5usize.pow(7)).map(position).collect();
+    let narrow = cut_down(Backend::Portable, &Game::new(Puzzle, &burrow), &positions);
+    for (number, cut) in narrow.into_iter().enumerate() {
+        let whole = wide.least(position(number));
+        assert!(cut == whole || whole == DEAD, "hallway {number}: {cut} and {whole}");
     }
 }

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
-use leastway::amphipod::{Burrow, Engine, Error, Move, MoveList, Search, Solution};
+use leastway::amphipod::{
+    Attempt, Backend, Burrow, Engine, Error, Move, MoveList, Search, Solution, Stage,
+};
 use leastway::{Control, ParseError, Puzzle, Warning};
 
 use crate::cli::output::paint;
 use crate::cli::picture::{BurrowScene, Scene};
-use crate::cli::replay::{Stage, replay};
 use crate::cli::solve::{self, Answer, Options, Part, Solver};
 use crate::cli::values::one_of;
 
@@ -42,6 +43,10 @@ pub(super) struct Amphipod {
     /// Search on one thread or on many; auto takes threads only where they win [default: auto]
     #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
+
+    /// The SIMD instructions to use [default: the widest that this CPU has]
+    #[arg(long, value_parser = one_of(Backend::ALL, Backend::name))]
+    backend: Option<Backend>,
 }
 
 pub fn run(Args { solver, options }: Args) -> Result<ExitCode> {
@@ -56,8 +61,11 @@ pub(super) struct Solved {
 }
 
 impl Solved {
-    fn moves(&self) -> Option<&[Move]> {
-        self.solution.energy.map(|_| &self.moves[..])
+    fn game(&self, burrow: &Burrow) -> Attempt {
+        let mut game = Attempt::new(&start(burrow, self.part));
+        let spots: Vec<_> = self.moves.iter().map(Move::spots).collect();
+        game.play_all(&spots).expect("the search's moves are legal");
+        game
     }
 }
 
@@ -85,7 +93,7 @@ impl Solver for Amphipod {
         let solve = |part| {
             let start = start(burrow, part);
             let search = Search::new(&start).engine(self.engine.unwrap_or(Engine::Auto));
-            let search = search.control(control);
+            let search = self.backend.into_iter().fold(search, Search::backend).control(control);
             let found = if options.wants_way(part) {
                 search.moves()
             } else {
@@ -106,14 +114,14 @@ impl Solver for Amphipod {
 
     fn answer(&self, burrow: &Burrow, solved: &Solved, options: &Options) -> Answer {
         let start = start(burrow, solved.part);
-        let moves = solved.moves().filter(|_| options.path);
+        let game = (options.path && solved.solution.energy.is_some()).then(|| solved.game(burrow));
         let shape = format!("{} rooms, {} deep", start.rooms(), start.depth());
         Answer {
             part: solved.part.map(|part| part as u8),
             answer: solved.solution.energy,
             engine: solved.solution.engine.name(),
-            moves: moves.map(|moves| moves.iter().map(record).collect()),
-            drawing: moves.filter(|_| !options.json).map(|moves| draw(&start, moves)),
+            moves: game.as_ref().map(|game| game.moves().iter().map(record).collect()),
+            drawing: game.as_ref().filter(|_| !options.json).map(draw),
             meaning: match solved.solution.energy {
                 Some(_) => format!("least energy to sort {shape}"),
                 None => format!("no moves sort these {shape}"),
@@ -123,7 +131,7 @@ impl Solver for Amphipod {
     }
 
     fn scene(&self, burrow: &Burrow, solved: &Solved, _: bool, _: Control<'_>) -> Box<dyn Scene> {
-        Box::new(BurrowScene::new(&start(burrow, solved.part), solved.moves()))
+        Box::new(BurrowScene::new(&solved.game(burrow)))
     }
 }
 
@@ -142,11 +150,13 @@ fn record(&Move { pod, from, to, energy, .. }: &Move) -> solve::Move {
 /// The start, then each move above the burrow that it leaves and the energy so far.
 ///
 /// All of it is a move list: to that format, the later burrows and the energies are comments.
-fn draw(start: &Burrow, moves: &[Move]) -> String {
-    let stages = replay(start, moves);
+fn draw(game: &Attempt) -> String {
+    let stages: Vec<_> = game.stages().collect();
     let energy = |stage: &Stage| format!("# {} spent", stage.spent);
-    let width =
-        stages.iter().map(|stage| energy(stage).len()).fold(start.hallway_len() + 2, usize::max);
+    let width = stages
+        .iter()
+        .map(|stage| energy(stage).len())
+        .fold(game.start().hallway_len() + 2, usize::max);
     let mut text = format!("{}\n", MoveList::HEADER);
     write_strip(&mut text, &[diagram(&stages[0])], width);
     for strip in stages[1..].chunks(((LINE_WIDTH + GAP) / (width + GAP)).max(1)) {

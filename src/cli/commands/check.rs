@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use leastway::amphipod::{Burrow, MoveList, Search};
+use leastway::amphipod::{Attempt, Burrow, Loss, MoveList};
 
-use super::play::attempt::{Attempt, count_moves, part_of};
+use crate::cli::game::{count_moves, part_of, replay};
 use crate::cli::input::{Input, STDIN};
 use crate::cli::resources::Resources;
 use crate::cli::solve::Part;
@@ -48,14 +48,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for (index, list) in lists.iter().enumerate() {
         let start = start_of(list, &burrow, args.part).with_context(|| input.name.clone())?;
-        let attempt = match Attempt::replay(&start, list) {
+        let attempt = match replay(&start, list, &input.name) {
             Ok(attempt) => attempt,
             Err(foul) => {
-                let advice = match burrow.unfolded().map(|part2| Attempt::replay(&part2, list)) {
+                let advice = match burrow.unfolded().map(|part2| replay(&part2, list, "")) {
                     Some(Ok(_)) => "\nAll these moves are legal in part 2: add --part 2.",
                     _ => "",
                 };
-                status = console::fail(&anyhow::anyhow!("{}{advice}", foul.explain(&input.name)));
+                status = console::fail(&anyhow::anyhow!("{foul}{advice}"));
                 continue;
             }
         };
@@ -87,44 +87,30 @@ fn start_of(list: &MoveList, burrow: &Burrow, part: Option<Part>) -> Result<Burr
 
 /// The total, the optimum, and the first move that gave the optimum away.
 fn judge(attempt: &Attempt, list: &MoveList, resources: &Resources) -> Result<String> {
-    // The least total of a game that starts with so many of the moves, and a move that keeps to it.
-    let outlook = |moves: usize| -> Result<_> {
-        let so_far = attempt.first(moves);
-        let (solution, way) = resources
-            .watch("searching", |control| Search::new(so_far.burrow()).control(control).moves())
-            .context("cannot find the optimum")?;
-        Ok((solution.energy.map(|rest| so_far.spent() + rest), way.first().copied()))
-    };
+    let verdict = resources.watch("searching", |control| attempt.verdict(control));
+    let verdict = verdict.context("cannot find the optimum")?;
     let (played, sorted) = (attempt.moves().len(), attempt.burrow().is_sorted());
     let state = if sorted { "sorted" } else { "not yet sorted" };
     let mut text = format!("  total:   {} in {}, {state}\n", attempt.spent(), count_moves(played));
-    let (Some(optimum), _) = outlook(0)? else {
+    let Some(optimum) = verdict.optimum else {
         return Ok(text + "  optimum: unsolvable\n");
     };
     writeln!(text, "  optimum: {optimum}")?;
-    let (reachable, _) = outlook(played)?;
-    if reachable == Some(optimum) {
+    let Some(&Loss { index, energy, better, .. }) = verdict.losses.first() else {
         return Ok(text + if sorted { "  That is optimal.\n" } else { "  It is still in reach.\n" });
-    }
-
-    // No move lowers the least total, so bisection finds the first that raises it.
-    let (mut kept, mut lost) = (0, played);
-    while lost - kept > 1 {
-        let middle = kept.midpoint(lost);
-        if outlook(middle)?.0 == Some(optimum) { kept = middle } else { lost = middle }
-    }
-    let place = list.line(kept).map_or_else(String::new, |line| format!(" on line {line}"));
-    let after = best_possible(outlook(lost)?.0);
-    writeln!(text, "  Move {lost}{place}, {}, gave it away: then {after}.", attempt.moves()[kept])?;
-    match outlook(kept)?.1 {
+    };
+    let line = list.line(index).map_or_else(String::new, |line| format!(" on line {line}"));
+    let (step, after) = (attempt.moves()[index], best_possible(energy.map(|lost| optimum + lost)));
+    writeln!(text, "  Move {}{line}, {step}, gave it away: then {after}.", index + 1)?;
+    match better {
         Some(better) => writeln!(text, "  {better} would have kept it, from here:")?,
         None => writeln!(text, "  The burrow was sorted already:")?,
     }
-    for line in attempt.first(kept).burrow().to_string().lines() {
+    for line in attempt.stages().nth(index).expect("it was played").burrow.to_string().lines() {
         writeln!(text, "    {line}")?;
     }
-    if !sorted && lost < played {
-        writeln!(text, "  After the last move, {}.", best_possible(reachable))?;
+    if !sorted && index + 1 < played {
+        writeln!(text, "  After the last move, {}.", best_possible(verdict.reachable))?;
     }
     Ok(text)
 }

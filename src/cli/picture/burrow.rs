@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 use std::iter;
 
-use leastway::amphipod::{Burrow, Move, Place, Pod};
+use leastway::amphipod::{Attempt, Burrow, Move, Place, Pod, Stage};
 
 use super::canvas::{Canvas, GLYPH, Point};
 use super::{Frames, HOLD, PAUSE, Scene, TICK, colour};
-use crate::cli::replay::{Stage, replay};
 
 /// The side of a cell in pixels: small on a sheet, and large in an animation.
 const SHEET_CELL: i32 = 28;
@@ -30,14 +29,14 @@ pub struct BurrowScene {
 }
 
 impl BurrowScene {
-    /// `moves` is `None` for a burrow that cannot be sorted.
-    pub fn new(start: &Burrow, moves: Option<&[Move]>) -> Self {
-        Self { stages: replay(start, moves.unwrap_or_default()), solvable: moves.is_some() }
+    /// `best` is a best game, which has no moves if the burrow cannot be sorted.
+    pub fn new(best: &Attempt) -> Self {
+        Self { stages: best.stages().collect(), solvable: best.burrow().is_sorted() }
     }
 
     /// The burrow when the mover has come `share` of its way to stage `index`.
     fn draw(&self, index: usize, share: f32, cell: i32) -> Canvas {
-        let Stage { burrow, last, spent } = &self.stages[index];
+        let Stage { burrow, last, spent, .. } = &self.stages[index];
         let mut panel = Panel::new(burrow, cell);
         let mut spent = *spent;
         if let Some(last) = last {

@@ -1,16 +1,17 @@
 //! Every engine against the unpruned reference, with each move list replayed.
 
-use leastway::amphipod::{Burrow, Engine, Search};
+use leastway::amphipod::{Backend, Burrow, Engine, Search};
 use leastway::{Control, generate};
 
 use super::reference::{Diagram, random_burrow, random_position};
 
-/// Checks each engine's energy and moves. The parallel one runs on `threads`.
+/// Checks the energy and moves of each engine, and of each backend. The parallel engine may use `threads`.
 pub fn check(burrow: &Burrow, expected: Option<u64>, threads: usize, case: &str) {
-    for &engine in Engine::ALL {
-        let search = Search::new(burrow).engine(engine).control(Control::new().threads(threads));
+    let search = Search::new(burrow).control(Control::new().threads(threads));
+    let engines = Engine::ALL.iter().map(|&engine| search.engine(engine));
+    for search in engines.chain(Backend::available().skip(1).map(|other| search.backend(other))) {
         let (solution, moves) = search.moves().unwrap();
-        assert_eq!(solution.energy, expected, "{case}, {engine:?}, {threads} threads:\n{burrow}");
+        assert_eq!(solution.energy, expected, "{case}: {search:?}");
         match expected {
             Some(energy) => assert_eq!(Diagram::new(burrow).replay(&moves), energy, "{case}"),
             None => assert_eq!(moves, [], "{case}"),
@@ -18,19 +19,20 @@ pub fn check(burrow: &Burrow, expected: Option<u64>, threads: usize, case: &str)
     }
 }
 
-/// Compares so many random burrows, where the reference is quick, and demands that both kinds of
-/// answer come up often.
-fn compare(cases: u64, mut make: impl FnMut(&mut fastrand::Rng) -> Burrow) {
-    let (mut solvable, mut unsolvable) = (0, 0);
-    for seed in 0..cases {
+/// Compares so many random burrows. One that is too slow for the reference is replaced by another,
+/// and both kinds of answer must come up often.
+fn compare(cases: usize, mut make: impl FnMut(&mut fastrand::Rng) -> Burrow) {
+    let compared = (0..3 * cases as u64).filter_map(|seed| {
         let mut rng = fastrand::Rng::with_seed(seed);
         let burrow = make(&mut rng);
-        if let Ok(expected) = Diagram::new(&burrow).least_energy(2500) {
-            check(&burrow, expected, rng.usize(1..=3), &format!("seed {seed}"));
-            *if expected.is_some() { &mut solvable } else { &mut unsolvable } += 1;
-        }
-    }
-    assert!(solvable > cases / 20 && unsolvable > cases / 20, "{solvable} and {unsolvable}");
+        let expected = Diagram::new(&burrow).least_energy(2500).ok()?;
+        check(&burrow, expected, rng.usize(1..=3), &format!("seed {seed}"));
+        Some(expected)
+    });
+    let answers: Vec<_> = compared.take(cases).collect();
+    assert_eq!(answers.len(), cases, "the reference gave up on too many burrows");
+    let solvable = answers.iter().flatten().count();
+    assert!(solvable.min(cases - solvable) > cases / 10, "{solvable} of {cases} are solvable");
 }
 
 #[test]
@@ -87,6 +89,15 @@ fn the_energy_falls_by_each_move_of_a_best_game() {
                 "seed {seed}:\n{burrow}"
             );
         }
+    }
+}
+
+#[test]
+fn every_backend_and_both_layouts_agree_on_part_2() {
+    for seed in 0..100 {
+        let burrow = Burrow::parse(generate::burrow(4, 2, 2, seed).unwrap()).unwrap();
+        let burrow = burrow.unfolded().unwrap();
+        check(&burrow, Search::new(&burrow).solve().unwrap().energy, 2, &format!("seed {seed}"));
     }
 }
 

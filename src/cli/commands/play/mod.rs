@@ -1,9 +1,8 @@
 //! `leastway play`: the burrow as a game in the terminal.
 //!
-//! An [`attempt`] holds the moves, and a [`record`] keeps the attempts in a file. The [`session`]
+//! A [`record`] keeps the attempts in a file. The [`session`]
 //! turns keys into moves, the [`screen`] draws it, and only [`terminal`] touches the terminal.
 
-pub mod attempt;
 mod record;
 mod screen;
 mod session;
@@ -20,10 +19,10 @@ use anyhow::{Context, Result, ensure};
 use leastway::Stopped;
 use leastway::amphipod::{Burrow, Error, Search};
 
-use self::attempt::count_moves;
 use self::record::Record;
 use self::session::{Outlook, Session};
 use self::terminal::{Request, Terminal};
+use crate::cli::game::count_moves;
 use crate::cli::output;
 use crate::cli::resources::Resources;
 use crate::cli::solve::Part;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use leastway::amphipod::{Burrow, MoveList};
+use anyhow::{Context, Result, ensure};
+use leastway::amphipod::{Attempt, Burrow, MoveList};
 
-use super::attempt::{Attempt, part_of};
 use crate::cli::console::display_name;
+use crate::cli::game::{part_of, replay};
 use crate::cli::input::{Input, STDIN};
 use crate::cli::output;
 use crate::cli::solve::Part;
@@ -95,8 +95,8 @@ impl Record {
 
     /// Files the attempt in play and goes back to the start, from where it can be redone.
     pub fn reset(&mut self) {
-        let fresh = self.current.first(0);
-        self.earlier.push(std::mem::replace(&mut self.current, fresh));
+        self.earlier.push(self.current.clone());
+        while self.current.undo().is_some() {}
         if self.earlier.len() > MAX_ATTEMPTS {
             let keep_oldest = self.best().is_some() && total(&self.earlier[0]) == self.best();
             self.earlier.remove(usize::from(keep_oldest));
@@ -109,7 +109,9 @@ fn total(attempt: &Attempt) -> Option<u64> {
 }
 
 fn text_of<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> String {
-    let text = |attempt: &Attempt| format!("{}# {} spent\n", attempt.list(), attempt.spent());
+    let text = |attempt: &Attempt| {
+        format!("{}# {} spent\n", MoveList::new(attempt.start(), attempt.moves()), attempt.spent())
+    };
     attempts.into_iter().map(text).collect::<Vec<_>>().join("\n")
 }
 
@@ -131,8 +133,7 @@ fn game_start(input: &Input) -> Option<Burrow> {
 /// Replays each list that starts from this burrow.
 fn read_attempts(input: &Input, start: &Burrow) -> Result<Vec<Attempt>> {
     let lists = input.parse(MoveList::parse_all)?;
-    let replay =
-        |list| Attempt::replay(start, list).map_err(|foul| anyhow!(foul.explain(&input.name)));
+    let replay = |list| replay(start, list, &input.name);
     lists.iter().filter(|list| list.start() == Some(start)).map(replay).collect()
 }
 

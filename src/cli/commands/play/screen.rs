@@ -3,8 +3,8 @@
 use anstyle::{AnsiColor, Style};
 use leastway::amphipod::{Move, Place};
 
-use super::attempt::count_moves;
 use super::session::Session;
+use crate::cli::game::count_moves;
 use crate::cli::output::paint;
 
 /// The characters for one cell of the burrow.

@@ -2,8 +2,8 @@
 
 use leastway::amphipod::{Burrow, Illegal, Move, MoveList, Spot};
 
-use super::attempt::count_moves;
 use super::record::Record;
+use crate::cli::game::count_moves;
 
 /// Longer than any move.
 const MAX_TYPED: usize = 8;
@@ -214,7 +214,7 @@ impl Session {
     }
 
     fn play(&mut self, (from, to): (Spot, Spot)) {
-        self.message = match self.record.current.play((from, to)) {
+        self.message = match self.record.current.play(from, to) {
             Ok(step) => {
                 self.cursor = step.to.column;
                 describe("Played", Some(step), "")
@@ -268,10 +268,10 @@ impl Session {
     }
 
     fn look_ahead(&mut self, solver: Solver<'_>) {
-        let start = self.record.current.first(0);
+        let start = self.record.current.start().clone();
         let text = self.way_on(solver).and_then(|(rest, _)| {
             let total = self.record.current.spent() + rest;
-            let optimum = solver(start.burrow())?.map_or(total, |(optimum, _)| optimum);
+            let optimum = solver(&start)?.map_or(total, |(optimum, _)| optimum);
             Ok(match total - optimum {
                 0 => format!("Best still reachable: {total}, the optimum."),
                 over => {

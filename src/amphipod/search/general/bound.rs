@@ -1,45 +1,43 @@
-//! The [`bound`](super::bound) for any shape, one position at a time.
+//! The bound for any shape, one position at a time. [`table`] explains the bound.
 //!
 //! Eight rooms make too many sets of open rooms to try them all, so it visits only those that
-//! possible steps reach.
+//! possible openings lead to.
 
-use wide::u8x16;
-
-use super::bound::{Bound, DEAD, Sifted};
-use super::game::{Cost, Game};
-use super::lanes::{Lanes, MAX_LANES};
-use super::state::{General, Layout, Rooms, State, Stops, below, members};
-use super::table::{self, COUNTING, Entry, SETS_PER_ENTRY};
+use crate::Stopped;
 use crate::amphipod::Burrow;
-use crate::memory::reserve;
-use crate::{Control, Stopped};
+use crate::amphipod::search::game::{Cost, Game};
+use crate::amphipod::search::state::{General, Layout, Rooms, State, Stops, below, members};
+use crate::amphipod::search::table::{self, Entry, NEVER, SETS_PER_ENTRY};
+use crate::memory::{Account, Claim, reserve};
+use crate::simd::{Cpu, with_vectors};
+
+/// The bound of a position that no moves sort.
+pub(crate) const DEAD: u32 = u32::MAX;
 
 /// A room's share of the residue for the 16 sets of open rooms from `first`, by the number that
 /// have yet to leave it.
-#[inline(always)]
-fn residues(game: &Game<General>, room: usize, first: u8) -> Residues {
-    let sets = COUNTING | u8x16::splat(first);
-    let shut = |room: usize| (sets & u8x16::splat(1 << room)).simd_eq(u8x16::splat(0));
-    let mut residues = [u8x16::splat(0); _];
+fn residues(game: &Game<General>, room: usize, first: Rooms) -> Residues {
+    let mut residues = [[0; _]; _];
     for leaving in 1..=game.start.leaving(room) {
-        let stays = !shut(room) & shut(game.leaver(room, leaving).kind.into());
-        residues[leaving] = residues[leaving - 1] + (stays & u8x16::splat(1));
+        let kind = game.leaver(room, leaving).kind;
+        let stays = |open: Rooms| (open >> room & !(open >> kind) & 1) as u8;
+        residues[leaving] = std::array::from_fn(|at| residues[leaving - 1][at] + stays(first + at));
     }
     residues
 }
 
-type Residues = [u8x16; Burrow::MAX_DEPTH + 1];
+type Residues = [[u8; 16]; Burrow::MAX_DEPTH + 1];
 
 const SETS: usize = 1 << Burrow::MAX_ROOMS;
 
-pub(super) struct Sparse<V> {
-    lanes: V,
+pub(crate) struct Bound<'a> {
     layout: General,
     stacks: [Stops; 2],
     entries: Vec<Entry>,
     rooms: [RoomTable; Burrow::MAX_ROOMS],
     /// By block of 16 sets, and then by room.
     residues: Vec<[Residues; Burrow::MAX_ROOMS]>,
+    _memory: Claim<'a>,
 }
 
 /// Where a room's table lies in the entries: by block of lanes, number yet to leave, and reach.
@@ -50,56 +48,46 @@ struct RoomTable {
     reaches: usize,
 }
 
-impl<V: Lanes> Bound<General> for Sparse<V> {
-    type Lanes = V;
-    const CHEAP: bool = false;
-
-    #[inline(always)]
-    fn new(game: &Game<General>, lanes: V, control: &Control<'_>) -> Result<Self, Stopped> {
+impl<'a> Bound<'a> {
+    pub(crate) fn new(
+        cpu: Cpu,
+        game: &Game<General>,
+        account: &'a Account,
+    ) -> Result<Self, Stopped> {
         let layout = game.layout;
         let blocks = (1usize << (layout.rooms() - 1)).div_ceil(SETS_PER_ENTRY);
         let mut rooms = [RoomTable::default(); _];
         let mut len = 0;
-        for (room, place) in rooms.iter_mut().enumerate().take(layout.rooms()) {
+        for (room, table) in rooms.iter_mut().enumerate().take(layout.rooms()) {
             let reaches = table::reaches(layout, room);
             let block_len = reaches * (game.start.leaving(room) + 1);
-            *place = RoomTable { first: len, block_len, reaches };
+            *table = RoomTable { first: len, block_len, reaches };
             len += blocks * block_len;
         }
-        control.admit((len * size_of::<Entry>()) as u64)?;
+        let _memory = account.claim((len * size_of::<Entry>()) as u64)?;
         let mut entries = Vec::new();
         reserve(&mut entries, len)?;
         for room in 0..layout.rooms() {
             for block in 0..blocks {
-                table::append(game, room, block * SETS_PER_ENTRY, &mut entries);
+                let first_set = block * SETS_PER_ENTRY;
+                with_vectors!(cpu, simd => table::append(simd, game, room, first_set, &mut entries));
             }
         }
-        let block = |first| std::array::from_fn(|room| residues(game, room, first as u8));
+        let block = |first| std::array::from_fn(|room| residues(game, room, first));
         let residues = (0..=layout.all_rooms()).step_by(16).map(block).collect();
-        Ok(Self { lanes, layout, stacks: game.stacks, entries, rooms, residues })
+        Ok(Self { layout, stacks: game.stacks, entries, rooms, residues, _memory })
     }
 
-    fn lanes(&self) -> V {
-        self.lanes
-    }
-
-    fn bytes(&self) -> u64 {
-        (size_of_val(&self.entries[..]) + size_of_val(&self.residues[..])) as u64
-    }
-
+    /// A quick test that many dead positions fail: whether any room can be emptied at all.
     #[inline(always)]
-    fn sift(&self, states: &[State<General>; MAX_LANES], count: usize, sifted: &mut Sifted) {
-        // Many fail at the first step: no room can be emptied at all.
-        for (lane, &state) in states[..count].iter().enumerate() {
-            let fence = self.pushed_back(state.occupied());
-            let mut rooms = 0..self.layout.rooms();
-            let live = rooms.any(|room| self.look_up(state, room, fence, 0).1 != Entry::NEVER);
-            sifted.live |= u64::from(live) << lane;
-        }
+    pub(super) fn can_open_a_room(&self, state: State<General>) -> bool {
+        let fence = self.pushed_back(state.occupied());
+        (0..self.layout.rooms()).any(|room| self.look_up(state, room, fence, 0).1 < NEVER as usize)
     }
 
+    /// No more than the [`Cost`] of sorting a position, or [`DEAD`].
     #[inline(always)]
-    fn refine(&self, state: State<General>, _: u32) -> u32 {
+    pub(crate) fn least(&self, state: State<General>) -> u32 {
         let Some(waiting) = self.waiting(state) else { return DEAD };
         let layout = self.layout;
         let mut least = [DEAD; SETS];
@@ -115,7 +103,7 @@ impl<V: Lanes> Bound<General> for Sparse<V> {
             let (fence, taken) = self.hallway(state, &waiting, open);
             for room in members(shut as u64) {
                 let (cost, stops) = self.look_up(state, room, fence, open);
-                let possible = taken + usize::from(stops) <= layout.stops();
+                let possible = taken + stops <= layout.stops();
                 let total = (Cost::from(least[open]) + Cost::from(cost)).min((DEAD - 1).into());
                 let next = (open | 1 << room) % SETS;
                 queue[queued] = next as u8;
@@ -125,9 +113,7 @@ impl<V: Lanes> Bound<General> for Sparse<V> {
         }
         least[layout.all_rooms()]
     }
-}
 
-impl<V> Sparse<V> {
     /// For each room, who in the hallway cannot leave until it is open: its own kind, and all
     /// whom they block. `None` if some can never leave, because they block each other.
     #[inline(always)]
@@ -170,7 +156,7 @@ impl<V> Sparse<V> {
         }
         let mut taken = occupied.count_ones() as usize;
         for (room, residues) in self.residues[open / 16].iter().enumerate() {
-            taken += usize::from(residues[state.leaving(room)].as_array()[open % 16]);
+            taken += usize::from(residues[state.leaving(room)][open % 16]);
         }
         (self.pushed_back(occupied), taken)
     }
@@ -185,13 +171,19 @@ impl<V> Sparse<V> {
 
     /// The cost and the stops that it takes to empty a room, fenced in by these stops.
     #[inline(always)]
-    fn look_up(&self, state: State<General>, room: usize, fence: Stops, open: Rooms) -> (u32, u8) {
+    fn look_up(
+        &self,
+        state: State<General>,
+        room: usize,
+        fence: Stops,
+        open: Rooms,
+    ) -> (u32, usize) {
         let door = self.layout.door(room);
         let (left, right) = table::free_beside(fence, door);
         let reach = table::reach(left, right, self.layout.stops() - door);
         let (lane, table) = (table::index(open, room), &self.rooms[room]);
         let first = table.first + lane / SETS_PER_ENTRY * table.block_len;
         let entry = &self.entries[first + state.leaving(room) * table.reaches + reach];
-        entry.get(lane % SETS_PER_ENTRY)
+        (entry.costs[lane % SETS_PER_ENTRY] as u32, entry.stops[lane % SETS_PER_ENTRY] as usize)
     }
 }

@@ -7,18 +7,18 @@ use super::game::{Child, Game, Homing};
 use super::state::{Layout, State};
 use crate::amphipod::{Burrow, Move, Spot};
 
-/// The moves that pass through these settled positions, from the start to the goal.
-pub(super) fn moves<L: Layout>(burrow: &Burrow, game: &Game<L>, path: &[State<L>]) -> Vec<Move> {
+/// The moves that pass through these positions, which are listed from the goal back to the start.
+pub(super) fn along<L: Layout>(burrow: &Burrow, game: &Game<L>, path: &[State<L>]) -> Vec<Move> {
     let mut script = Script { game, spots: Vec::new(), parked_by: [0; _] };
-    script.settle(game.start);
-    for pair in path.windows(2) {
+    script.send_home(game.start);
+    for &[after, before] in path.array_windows().rev() {
         let mut ways = Vec::new();
-        game.children(Child { state: pair[0], spent: 0 }, |child| ways.push(child));
-        ways.retain(|child| game.settle(child.state, |_| ()) == pair[1]);
+        game.children(Child { state: before, spent: 0 }, |child| ways.push(child));
+        ways.retain(|child| game.send_home(child.state, |_| ()) == after);
         let child =
             ways.iter().min_by_key(|child| child.spent).expect("a node is its parent's child");
-        script.park(pair[0], child.state);
-        script.settle(child.state);
+        script.park(before, child.state);
+        script.send_home(child.state);
     }
     let mut burrow = burrow.clone();
     let play = |(from, to)| burrow.play(from, to).expect("the pruned game keeps the rules");
@@ -37,8 +37,8 @@ impl<L: Layout> Script<'_, L> {
         Spot::Hallway(self.game.column(stop))
     }
 
-    fn settle(&mut self, state: State<L>) {
-        self.game.settle(state, |homing| {
+    fn send_home(&mut self, state: State<L>) {
+        self.game.send_home(state, |homing| {
             self.spots.push(match homing {
                 Homing::FromStop { stop, kind } => (self.hallway(stop), Spot::Room(kind)),
                 Homing::FromRoom { room, kind } => (Spot::Room(room), Spot::Room(kind)),

@@ -1,0 +1,80 @@
+//! The nodes of a search, with those that wait to be expanded in buckets by their estimates.
+
+use crate::Stopped;
+use crate::amphipod::search::state::{Puzzle, State};
+use crate::memory::{Account, Claim, reserve};
+
+const BUCKETS: usize = 1024;
+/// The range of estimates in one bucket. The last takes all the rest.
+const BUCKET_WIDTH: u32 = 16;
+
+/// A node's index. The puzzle's shape has too few positions to overflow it.
+pub(super) type NodeId = u32;
+pub(super) const NO_NODE: NodeId = NodeId::MAX;
+
+/// A way to a position.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub(super) state: State<Puzzle>,
+    pub(super) spent: u32,
+    pub(super) estimate: u32,
+    pub(super) parent: NodeId,
+    /// The node below this one in its bucket.
+    pub(super) next: NodeId,
+}
+
+/// Each bucket is a stack, so the order is only roughly right. That is enough: the search goes on
+/// until nothing left could beat the best game, and expands a position again if it finds a cheaper
+/// way there.
+pub(super) struct Frontier<'a> {
+    pub(super) nodes: Vec<Node>,
+    /// The top of each bucket.
+    heads: [NodeId; BUCKETS],
+    /// A bit for each bucket that is not empty, and a bit for each such word that is not 0.
+    filled: [u64; BUCKETS / 64],
+    summary: u64,
+    memory: Claim<'a>,
+}
+
+impl<'a> Frontier<'a> {
+    #[inline(always)]
+    pub(super) fn new(account: &'a Account) -> Result<Self, Stopped> {
+        let memory = account.claim(0)?;
+        Ok(Self { nodes: Vec::new(), heads: [NO_NODE; _], filled: [0; _], summary: 0, memory })
+    }
+
+    /// Makes room for so many more nodes.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, more: usize) -> Result<(), Stopped> {
+        if self.nodes.capacity() - self.nodes.len() < more {
+            reserve(&mut self.nodes, more)?;
+            self.memory.resize((self.nodes.capacity() * size_of::<Node>()) as u64)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, state: State<Puzzle>, spent: u32, estimate: u32, parent: NodeId) {
+        let bucket = ((estimate / BUCKET_WIDTH) as usize).min(BUCKETS - 1);
+        let next = std::mem::replace(&mut self.heads[bucket], self.nodes.len() as NodeId);
+        self.nodes.push(Node { state, spent, estimate, parent, next });
+        self.filled[bucket / 64] |= 1 << (bucket % 64);
+        self.summary |= 1 << (bucket / 64);
+    }
+
+    /// Takes the latest node of the lowest bucket, which is the one nearest the goal. `None` only
+    /// if no estimate is below `limit`.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, limit: u32) -> Option<NodeId> {
+        let word = self.summary.trailing_zeros() as usize;
+        let bucket = 64 * word + self.filled.get(word)?.trailing_zeros() as usize;
+        if bucket as u32 * BUCKET_WIDTH >= limit {
+            return None;
+        }
+        let id = self.heads[bucket];
+        self.heads[bucket] = self.nodes[id as usize].next;
+        self.filled[word] ^= u64::from(self.heads[bucket] == NO_NODE) << (bucket % 64);
+        self.summary ^= u64::from(self.filled[word] == 0) << word;
+        Some(id)
+    }
+}
