@@ -50,7 +50,7 @@ pub fn saved_forms(text: &str) -> Vec<Form> {
 /// Checks that `text` is recognised, and reads the same, in every saved form and in `more`.
 pub fn check_forms<T: Debug + PartialEq>(
     puzzle: Puzzle,
-    parse: fn(Vec<u8>) -> Result<(T, Vec<Warning>), ParseError>,
+    parse: impl Fn(Vec<u8>) -> Result<(T, Vec<Warning>), ParseError>,
     text: &str,
     more: impl IntoIterator<Item = Form>,
 ) {
