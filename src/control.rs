@@ -124,11 +124,6 @@ impl<'a> Control<'a> {
         Account::new(self.memory_limit)
     }
 
-    /// Checks that a search may hold `needed` bytes in all.
-    pub(crate) fn admit(&self, needed: u64) -> Result<(), Stopped> {
-        self.account().claim(needed).map(drop)
-    }
-
     /// The most threads that a search may use.
     pub(crate) fn thread_count(&self) -> usize {
         self.threads.map_or_else(cores, NonZero::get).min(Self::MAX_THREADS)

@@ -86,7 +86,7 @@ pub fn droid(kind: MazeKind, rows: usize, columns: usize, seed: u64) -> Result<S
     Ok(text + &format!(",0,0,0,0,0,{},{}\n", start.0, start.1))
 }
 
-type Place = (usize, usize);
+type Position = (usize, usize);
 
 struct Plan {
     rows: usize,
@@ -96,14 +96,14 @@ struct Plan {
 
 impl Plan {
     /// Carves a perfect maze by a random depth-first walk, and gives another crossing at random.
-    fn carve(&mut self, start: Place, rng: &mut Rng) -> Place {
+    fn carve(&mut self, start: Position, rng: &mut Rng) -> Position {
         self.clear(start, 1, 1);
         let (mut trail, mut chosen, mut crossings) = (vec![start], start, 0);
         while let Some(&(row, column)) = trail.last() {
             let (up, left) = (row.wrapping_sub(2), column.wrapping_sub(2));
             let mut ways = [(up, column), (row + 2, column), (row, left), (row, column + 2)];
             rng.shuffle(&mut ways);
-            let is_fresh = |&(row, column): &Place| {
+            let is_fresh = |&(row, column): &Position| {
                 row < self.rows - 1
                     && column < self.columns - 1
                     && !self.floor[row * self.columns + column]
@@ -142,7 +142,7 @@ impl Plan {
     }
 
     /// Clears a rectangle, as far as it lies inside the outer wall.
-    fn clear(&mut self, (top, left): Place, rows: usize, columns: usize) {
+    fn clear(&mut self, (top, left): Position, rows: usize, columns: usize) {
         let right = (left + columns).min(self.columns - 1);
         for row in top..(top + rows).min(self.rows - 1) {
             self.floor[row * self.columns..][left..right].fill(true);
@@ -152,7 +152,7 @@ impl Plan {
 
 /// The code that comes before the table. Each row of the listing is one instruction.
 #[rustfmt::skip]
-fn code(plan: &Plan, oxygen: Place) -> Vec<i64> {
+fn code(plan: &Plan, oxygen: Position) -> Vec<i64> {
     const NORTH: i64 = 31;
     const SOUTH: i64 = 42;
     const WEST: i64 = 53;

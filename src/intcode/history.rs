@@ -5,7 +5,6 @@
 //! a journal. Each change names the one before it, so the journal is a tree, and a snapshot is one
 //! of its nodes. To reach another, undo up to the common ancestor and redo down from there.
 
-use super::memory::Mark;
 use crate::Stopped;
 use crate::memory::reserve;
 
@@ -14,9 +13,27 @@ pub(super) const BLOCK: usize = 4;
 /// The most blocks that every snapshot copies. A puzzle's droid writes five.
 const MAX_BLOCKS: usize = 12;
 
-/// A snapshot is a row of these. The first has the registers and the head, and the others are
-/// the variables.
 pub(crate) type Block = [i64; BLOCK];
+
+/// One moment of a machine, as a row of blocks that can be stored end to end with others.
+///
+/// ```text
+/// [address, base, node of the journal, length in blocks]  [variables]  [variables] ...
+/// ```
+#[derive(Default)]
+pub(crate) struct Snapshot([Block; 1 + MAX_BLOCKS]);
+
+impl Snapshot {
+    #[inline(always)]
+    pub(crate) fn blocks(&self) -> &[Block] {
+        &self.0[..self.0[0][3] as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_blocks(&mut self, blocks: &[Block]) {
+        self.0[..blocks.len()].copy_from_slice(blocks);
+    }
+}
 
 /// The address of the next instruction, and the base.
 pub(super) type Registers = (u64, i64);
@@ -30,7 +47,7 @@ struct Change {
     new: i64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct History {
     /// The index of each block of variables, and its values before it was first written.
     variables: Vec<(usize, Block)>,
@@ -44,28 +61,23 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn new() -> Self {
-        let variables = Vec::with_capacity(MAX_BLOCKS);
-        Self { variables, journal: Vec::new(), committed: 0, head: 0, descent: Vec::new() }
-    }
-
     pub(super) fn bytes(&self) -> u64 {
         (self.journal.capacity() * size_of::<Change>()) as u64
     }
 
-    /// Makes a variable of a dense cell if it can, and says whether the cell now is one.
-    pub(super) fn adopt(&mut self, address: usize, cells: &[i64], marks: &[Mark]) -> bool {
-        let block = address / BLOCK;
-        if self.variables.iter().any(|&(adopted, _)| adopted == block) {
-            return true;
-        }
-        let is_unwritten =
-            || marks.as_chunks::<BLOCK>().0[block].iter().all(|&mark| mark >= Mark::Clean);
-        let adopts = self.variables.len() < MAX_BLOCKS && is_unwritten();
-        if adopts {
-            self.variables.push((block, cells.as_chunks().0[block]));
-        }
-        adopts
+    /// Whether every snapshot copies the cell in this slot.
+    pub(super) fn copies(&self, slot: usize) -> bool {
+        self.variables.iter().any(|&(block, _)| block == slot / BLOCK)
+    }
+
+    pub(super) fn can_copy_more(&self) -> bool {
+        self.variables.len() < MAX_BLOCKS
+    }
+
+    /// Makes variables of the block round a slot, none of which has been written yet.
+    pub(super) fn copy_from_now_on(&mut self, slot: usize, cells: &[i64]) {
+        self.variables.reserve_exact(MAX_BLOCKS - self.variables.len());
+        self.variables.push((slot / BLOCK, cells.as_chunks().0[slot / BLOCK]));
     }
 
     /// Notes the first write to some other cell since the last commit.
@@ -89,29 +101,24 @@ impl History {
         self.committed = self.journal.len();
     }
 
-    /// Appends a snapshot. Every change must have been committed.
+    /// Takes a snapshot. Every change must have been committed.
     #[inline(always)]
-    pub(super) fn save(
-        &self,
-        (address, base): Registers,
-        cells: &[i64],
-        saved: &mut Vec<Block>,
-    ) -> Result<(), Stopped> {
-        reserve(saved, 1 + self.variables.len())?;
-        saved.push([address as i64, self.head as i64, base, 0]);
-        let (blocks, _) = cells.as_chunks();
-        saved.extend(self.variables.iter().map(|&(block, _)| blocks[block]));
-        Ok(())
+    pub(super) fn save(&self, (address, base): Registers, cells: &[i64], saved: &mut Snapshot) {
+        let [header, values @ ..] = &mut saved.0;
+        *header = [address as i64, base, self.head as i64, 1 + self.variables.len() as i64];
+        for (value, &(block, _)) in values.iter_mut().zip(&self.variables) {
+            *value = cells.as_chunks().0[block];
+        }
     }
 
     #[inline(always)]
     pub(super) fn registers(saved: &[Block]) -> Registers {
-        (saved[0][0] as u64, saved[0][2])
+        (saved[0][0] as u64, saved[0][1])
     }
 
     #[inline(always)]
     fn node(saved: &[Block]) -> usize {
-        saved[0][1] as usize
+        saved[0][2] as usize
     }
 
     /// Restores the variables, and says whether that is all there is to restore.
@@ -119,7 +126,7 @@ impl History {
     pub(super) fn restore(&self, cells: &mut [i64], saved: &[Block]) -> bool {
         let (values, blocks) = (&saved[1..], cells.as_chunks_mut().0);
         for (index, (block, original)) in self.variables.iter().enumerate() {
-            // A block that was adopted after the snapshot had not been written by then.
+            // A block that was added after the snapshot had not been written by then.
             blocks[*block] = *values.get(index).unwrap_or(original);
         }
         Self::node(saved) == self.head

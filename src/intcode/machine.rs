@@ -2,36 +2,12 @@
 
 use std::fmt;
 
-use super::history::{Block, History};
+use super::history::{Block, History, Snapshot};
 use super::memory::Memory;
-use super::stepper::State;
-use super::trace::Core;
+use super::stepper::{Event, Overflow, State};
+use super::trace::Tiers;
 use super::{Fault, Program};
 use crate::Stopped;
-
-/// Why [`Machine::run`] returned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Event {
-    /// The program wrote this value.
-    Output(i64),
-    /// The program wants a value, and none is queued. Give it one with [`Machine::input`].
-    NeedsInput,
-    /// The program has ended. Running it again changes nothing.
-    Halted,
-    /// The program has used the steps that [`Machine::set_budget`] gave it.
-    OutOfSteps,
-}
-
-/// What becomes of a sum or a product that does not fit 64 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Overflow {
-    /// It is a fault.
-    #[default]
-    Error,
-    /// It wraps, and [`Machine::first_overflow`] tells where that first happened.
-    Wrap,
-}
 
 /// How a machine runs its program. Results, faults and step counts are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -77,7 +53,7 @@ impl Engine {
 #[derive(Clone)]
 #[must_use]
 pub struct Machine {
-    core: Core,
+    tiers: Tiers,
 }
 
 impl Machine {
@@ -106,24 +82,24 @@ impl Machine {
     }
 
     fn with(memory: Memory) -> Self {
-        Self { core: Core::new(State::new(memory)) }
+        Self { tiers: Tiers::new(State::new(memory)) }
     }
 
     /// Makes it a fault for the program's memory to grow past this many bytes.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
-        self.core.state.memory.limit = bytes;
+        self.tiers.state_mut().memory.limit = bytes;
         self
     }
 
     /// Chooses what becomes of a result that does not fit 64 bits.
     pub fn overflow(mut self, overflow: Overflow) -> Self {
-        self.core.state.overflow = overflow;
+        self.tiers.state_mut().overflow = overflow;
         self
     }
 
     /// Chooses how the program is run.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.core.set_tracing(engine == Engine::Traces);
+        self.tiers.set_tracing(engine == Engine::Traces);
         self
     }
 
@@ -131,13 +107,13 @@ impl Machine {
     /// [`Event::OutOfSteps`] until it is given more. `u64::MAX` is no limit.
     #[inline]
     pub fn set_budget(&mut self, steps: u64) {
-        self.core.set_budget(steps);
+        self.tiers.set_budget(steps);
     }
 
     /// Queues a value for the program to read.
     #[inline]
     pub fn input(&mut self, value: i64) {
-        self.core.state.inputs.push(value);
+        self.tiers.state_mut().inputs.push(value);
     }
 
     /// Runs to the next output, or until the program cannot go on.
@@ -148,12 +124,12 @@ impl Machine {
     /// limit. The machine stays before that instruction, so it can be patched and run again.
     #[inline(always)]
     pub fn run(&mut self) -> Result<Event, Fault> {
-        self.core.run()
+        self.tiers.run()
     }
 
     /// The value at an address. Cells that were never written are 0.
     pub fn read(&self, address: u64) -> i64 {
-        self.core.state.memory.read(address)
+        self.tiers.state().memory.read(address)
     }
 
     /// Sets the value at an address, be it code or data.
@@ -162,29 +138,29 @@ impl Machine {
     ///
     /// If memory would pass its limit.
     pub fn write(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
-        let written = self.core.state.memory.write(address, value);
-        self.core.drop_stale_traces();
+        let written = self.tiers.state_mut().memory.write(address, value);
+        self.tiers.drop_stale_traces();
         written
     }
 
     /// The address of the next instruction.
     pub fn address(&self) -> u64 {
-        self.core.state.address
+        self.tiers.state().address
     }
 
     /// The relative base.
     pub fn base(&self) -> i64 {
-        self.core.state.base
+        self.tiers.state().base
     }
 
     /// The number of instructions run so far. Halting is not counted.
     pub fn steps(&self) -> u64 {
-        self.core.steps()
+        self.tiers.state().steps
     }
 
     /// The address of the first instruction whose result wrapped, under [`Overflow::Wrap`].
     pub fn first_overflow(&self) -> Option<u64> {
-        self.core.state.first_overflow
+        self.tiers.state().first_overflow
     }
 }
 
@@ -195,29 +171,29 @@ impl Machine {
         Memory::new(program.words(), memory_limit, true).map(Self::with)
     }
 
-    /// Appends a snapshot. It leaves out the step count and the queued inputs.
+    /// Takes a snapshot. It leaves out the step count and the queued inputs.
     #[inline(always)]
-    pub(crate) fn save(&mut self, saved: &mut Vec<Block>) -> Result<(), Stopped> {
-        let state = &mut self.core.state;
-        state.memory.save((state.address, state.base), saved)
+    pub(crate) fn save(&mut self, saved: &mut Snapshot) {
+        let state = self.tiers.state_mut();
+        state.memory.save((state.address, state.base), saved);
     }
 
-    /// Returns to one snapshot, and gives the number of journalled writes that it had to replay.
+    /// Returns to the blocks of a snapshot, and gives the number of writes that it had to replay.
     #[inline(always)]
     pub(crate) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
-        let (address, base) = History::registers(saved);
-        self.core.move_to(address, base);
-        self.core.state.memory.restore(saved)
+        let state = self.tiers.state_mut();
+        (state.address, state.base) = History::registers(saved);
+        state.memory.restore(saved)
     }
 
     #[inline(always)]
     pub(crate) fn has_input(&self) -> bool {
-        self.core.state.inputs.peek().is_some()
+        self.tiers.state().inputs.peek().is_some()
     }
 
     /// The bytes of memory that count against its limit.
     pub(crate) fn bytes(&self) -> u64 {
-        self.core.state.memory.bytes()
+        self.tiers.state().memory.bytes()
     }
 }
 

@@ -1,34 +1,40 @@
-//! A machine's memory: a dense vector for low addresses, and a map for far ones.
+//! A machine's memory. Every cell that exists has a *slot* in one vector, and the others are 0.
 //!
-//! Each dense cell has a [`Mark`]. Marks tell traces which cells they may treat as constants and
-//! which they may write, and no cell is ever both.
+//! ```text
+//! slot   0          LOW_SLOT
+//!        | scratch  | the low region: addresses 0, 1, 2 ...  | scattered cells, found by hashing |
+//! ```
+//!
+//! Each slot has a [`Mark`]. Marks tell traces which cells they may treat as constants and which
+//! they may write, and no cell is ever both.
 
 use std::collections::HashMap;
-use std::mem;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
-use super::history::{BLOCK, Block, History, Registers};
-use crate::memory::{with_capacity, zeroed};
-use crate::{Control, Stopped};
+use super::history::{BLOCK, Block, History, Registers, Snapshot};
+use crate::Stopped;
+use crate::memory::{Account, reserve, with_capacity, zeroed};
 
-/// Cells before address 0, where traces keep operands that they fetched ahead.
-pub(super) const SCRATCH: usize = 2;
-/// Dense cells past the end of a new program, for its first variables.
+/// The slot of address 0. In those before it, traces keep operands that they fetched ahead.
+const LOW_SLOT: usize = BLOCK;
+/// Cells past the end of a new program, for its first variables.
 const SLACK: usize = 128;
-/// Dense memory grows at once to cover any address below this.
+/// The low region grows at once to cover any address below this.
 const NEAR: u64 = 1 << 21;
-/// Further up, it doubles only when there is one far cell for this many dense ones. So a few
+/// Further up, it doubles only when there is one scattered cell for this many of its own. So a few
 /// scattered writes cannot take much memory.
-const DENSE_PER_FAR: usize = 64;
-const DENSE_BYTES: u64 = 9;
-/// A far cell with its share of a hash table that has just doubled.
-const FAR_BYTES: u64 = 64;
+const DENSE_PER_SCATTERED: usize = 64;
+/// A cell and its mark.
+const SLOT_BYTES: u64 = 9;
+/// A scattered cell's share of a hash table that has just doubled.
+const HASHED_BYTES: u64 = 55;
 
-/// What may be done with a dense cell.
+/// What may be done with a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, bytemuck::Zeroable)]
 #[repr(u8)]
-pub(super) enum Mark {
+enum Mark {
     /// Anyone may write it, from now on.
-    Open = 0,
+    Writable = 0,
     /// Anyone may write it until the next snapshot. The history has its old value.
     Dirty,
     /// It has been written, and the history must hear of the next write.
@@ -36,96 +42,113 @@ pub(super) enum Mark {
     /// It has never been written, and no trace depends on it.
     Clean,
     /// It has never been written, and traces depend on that.
-    Baked,
+    Assumed,
 }
 
+/// Addresses in a row whose slots are in a row too.
 #[derive(Clone, Copy, Debug, Default)]
-struct FarCell {
-    value: i64,
-    /// As for [`Mark::Dirty`].
-    dirty: bool,
+pub(super) struct Region {
+    pub(super) start: u64,
+    pub(super) len: usize,
+    /// The slot of `start`.
+    pub(super) slot: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Memory {
-    /// [`SCRATCH`] cells, then one for each mark, in whole [`BLOCK`]s. It never shrinks.
-    cells: Vec<i64>,
+    pub(super) cells: Vec<i64>,
     marks: Vec<Mark>,
-    /// Every dense cell from this address up is [`Mark::Open`].
-    open_from: usize,
-    far: HashMap<u64, FarCell>,
-    /// The addresses that are marked [`Mark::Baked`].
-    baked: Vec<usize>,
-    /// Whether a baked cell has been opened since [`Self::take_stale`].
-    stale: bool,
+    /// The cells in the low region, which are whole [`BLOCK`]s.
+    low_len: usize,
+    /// The slot of each cell past that. The hasher needs no random key, which takes a system call.
+    scattered: HashMap<u64, usize, BuildHasherDefault<DefaultHasher>>,
+    /// Every cell from this address up is [`Mark::Writable`].
+    writable_from: usize,
+    /// No trace holds code from this slot up.
+    code_end: usize,
+    /// Whether a cell that traces depend on has been written or moved.
+    is_stale: bool,
+    /// Only a memory with a history can be saved and restored.
     history: Option<Box<History>>,
     pub(super) limit: u64,
 }
 
 impl Memory {
-    /// With `history`, the memory can be saved and restored.
-    pub(super) fn new(words: &[i64], limit: u64, history: bool) -> Result<Self, Stopped> {
+    pub(super) fn new(words: &[i64], limit: u64, has_history: bool) -> Result<Self, Stopped> {
+        let (end, low_len) =
+            (LOW_SLOT + words.len(), (words.len() + SLACK).next_multiple_of(BLOCK));
         let mut memory = Self {
             cells: Vec::new(),
             marks: Vec::new(),
-            open_from: if history { usize::MAX } else { words.len() },
-            far: HashMap::new(),
-            baked: Vec::new(),
-            stale: false,
-            history: history.then(|| Box::new(History::new())),
+            low_len,
+            scattered: HashMap::default(),
+            writable_from: if has_history { usize::MAX } else { words.len() },
+            code_end: 0,
+            is_stale: false,
+            history: has_history.then(Box::default),
             limit,
         };
-        let len = (words.len() + SLACK).next_multiple_of(BLOCK);
-        memory.admit(len as u64 * DENSE_BYTES)?;
-        memory.cells = with_capacity(SCRATCH + len)?;
-        memory.cells.resize(SCRATCH, 0);
+        memory.check_limit(low_len as u64 * SLOT_BYTES)?;
+        memory.cells = with_capacity(LOW_SLOT + low_len)?;
+        memory.cells.resize(LOW_SLOT, 0);
         memory.cells.extend_from_slice(words);
-        memory.cells.resize(SCRATCH + len, 0);
-        memory.marks = memory.fresh_marks(len)?;
-        memory.marks[..words.len()].fill(Mark::Clean);
+        memory.cells.resize(LOW_SLOT + low_len, 0);
+        memory.marks = memory.fresh_marks(LOW_SLOT + low_len)?;
+        memory.marks[..end].fill(Mark::Clean);
         Ok(memory)
     }
 
-    /// The number of dense cells.
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.marks.len()
+    pub(super) fn low_len(&self) -> usize {
+        self.low_len
+    }
+
+    /// Writable cells that a stack is likely to be in.
+    pub(super) fn frame(&self) -> Region {
+        let start = self.writable_from.min(self.low_len);
+        Region { start: start as u64, len: self.low_len - start, slot: LOW_SLOT + start }
     }
 
     #[inline(always)]
-    pub(super) fn open_from(&self) -> usize {
-        self.open_from
-    }
-
-    /// The mark of a cell, or `None` if it is not dense.
-    #[inline(always)]
-    pub(super) fn mark(&self, address: u64) -> Option<Mark> {
-        self.marks.get(usize::try_from(address).ok()?).copied()
-    }
-
-    /// A pointer to address 0, valid for offsets in `-SCRATCH..len` until the next write.
-    #[inline(always)]
-    pub(super) fn origin(&mut self) -> *mut i64 {
-        self.cells.as_mut_ptr().wrapping_add(SCRATCH)
+    pub(super) fn is_writable(&self, slot: usize) -> bool {
+        self.marks.get(slot).is_some_and(|&mark| mark <= Mark::Dirty)
     }
 
     #[inline(always)]
-    pub(super) fn has_far_cells(&self) -> bool {
-        !self.far.is_empty()
+    pub(super) fn has_scattered_cells(&self) -> bool {
+        !self.scattered.is_empty()
+    }
+
+    /// The slot of a cell that can be found without hashing.
+    #[inline(always)]
+    pub(super) fn dense_slot(&self, address: u64) -> Option<usize> {
+        (address < self.low_len as u64).then(|| LOW_SLOT + address as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, address: u64) -> Option<usize> {
+        if address < self.low_len as u64 {
+            self.dense_slot(address)
+        } else {
+            self.far_slot(address)
+        }
+    }
+
+    #[cold]
+    fn far_slot(&self, address: u64) -> Option<usize> {
+        self.scattered.get(&address).copied()
     }
 
     #[inline(always)]
     pub(super) fn read(&self, address: u64) -> i64 {
-        let dense = usize::try_from(address).ok().and_then(|at| self.cells[SCRATCH..].get(at));
-        dense.map_or_else(|| self.read_far(address), |&value| value)
+        self.slot(address).map_or(0, |slot| self.cells[slot])
     }
 
     /// The cells of the longest instruction.
     #[inline(always)]
     pub(super) fn read_four(&self, address: u64) -> [i64; 4] {
-        let rest = usize::try_from(address).ok().and_then(|at| self.cells[SCRATCH..].get(at..));
-        let dense = rest.and_then(|rest| rest.first_chunk().copied());
-        dense.unwrap_or_else(|| self.read_four_far(address))
+        let low = self.dense_slot(address + 3).and_then(|end| self.cells[..=end].last_chunk());
+        low.copied().unwrap_or_else(|| self.read_four_far(address))
     }
 
     #[cold]
@@ -133,91 +156,92 @@ impl Memory {
         [0, 1, 2, 3].map(|offset| self.read(address + offset))
     }
 
-    #[cold]
-    fn read_far(&self, address: u64) -> i64 {
-        self.far.get(&address).map_or(0, |cell| cell.value)
-    }
-
     #[inline(always)]
     pub(super) fn write(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
-        match self.mark(address) {
-            Some(Mark::Open | Mark::Dirty) => {}
-            Some(_) => self.open(address as usize)?,
-            None => return self.write_far(address, value),
-        }
-        self.cells[SCRATCH + address as usize] = value;
+        let slot = match self.slot(address) {
+            Some(slot) if self.is_writable(slot) => slot,
+            slot => self.make_writable(address, slot)?,
+        };
+        self.cells[slot] = value;
         Ok(())
     }
 
-    /// Makes a dense cell writable: [`Mark::Open`], or else [`Mark::Dirty`].
+    /// Makes a cell writable, and says whether it will stay so.
+    #[inline(always)]
+    pub(super) fn try_keep_writable(&mut self, address: u64, slot: usize) -> bool {
+        (self.is_writable(slot) || self.make_writable(address, Some(slot)).is_ok())
+            && self.marks[slot] == Mark::Writable
+    }
+
+    /// Creates a cell if it has no slot, and marks it [`Mark::Writable`] or [`Mark::Dirty`].
     #[inline(never)]
-    pub(super) fn open(&mut self, address: usize) -> Result<(), Stopped> {
-        match self.marks[address] {
-            Mark::Open | Mark::Dirty => return Ok(()),
-            Mark::Baked => self.unbake_all(),
-            Mark::Watched | Mark::Clean => {}
-        }
-        let old = self.cells[SCRATCH + address];
-        let (cells, marks) = (&self.cells[SCRATCH..], &self.marks);
-        if self.history.as_mut().is_none_or(|history| history.adopt(address, cells, marks)) {
-            self.marks[address] = Mark::Open;
-        } else {
-            self.note_change(address as u64, old)?;
-            self.marks[address] = Mark::Dirty;
-        }
-        Ok(())
+    fn make_writable(&mut self, address: u64, slot: Option<usize>) -> Result<usize, Stopped> {
+        let slot = slot.map_or_else(|| self.create(address), Ok)?;
+        self.is_stale |= self.marks[slot] == Mark::Assumed;
+        let block = self.marks.as_chunks::<BLOCK>().0.get(slot / BLOCK);
+        // Only the low region keeps its slots for good.
+        let may_copy = address < self.low_len as u64
+            && block.is_some_and(|marks| marks.iter().all(|&mark| mark >= Mark::Clean));
+        let (bytes, account) = (self.bytes(), Account::new(self.limit));
+        self.marks[slot] = match &mut self.history {
+            None => Mark::Writable,
+            Some(history) if history.copies(slot) => Mark::Writable,
+            Some(history) if may_copy && history.can_copy_more() => {
+                history.copy_from_now_on(slot, &self.cells);
+                Mark::Writable
+            }
+            Some(history) => {
+                account.claim(bytes).and_then(|_| history.note(address, self.cells[slot]))?;
+                Mark::Dirty
+            }
+        };
+        Ok(slot)
     }
 
-    fn note_change(&mut self, address: u64, old: i64) -> Result<(), Stopped> {
-        self.admit(0)?;
-        self.history.as_mut().map_or(Ok(()), |history| history.note(address, old))
-    }
-
+    /// Gives a slot to an address that has none.
     #[cold]
-    fn write_far(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
+    fn create(&mut self, address: u64) -> Result<usize, Stopped> {
         if let Some(len) = self.len_to_cover(address) {
-            self.grow(len)?;
-            return self.write(address, value);
+            return self.grow(len).map(|()| LOW_SLOT + address as usize);
         }
-        let old = self.far.get(&address).copied();
-        if old.is_none() {
-            self.admit(FAR_BYTES)?;
-            let needed = self.bytes() + FAR_BYTES;
-            self.far.try_reserve(1).map_err(|_| Stopped::OutOfMemory { needed })?;
-        }
-        let old = old.unwrap_or_default();
-        if !old.dirty {
-            self.note_change(address, old.value)?;
-        }
-        self.far.insert(address, FarCell { value, dirty: true });
-        Ok(())
+        self.check_limit(SLOT_BYTES + HASHED_BYTES)?;
+        self.scattered.try_reserve(1).or(Err(Stopped::OutOfMemory { needed: self.bytes() }))?;
+        reserve(&mut self.cells, 1).and(reserve(&mut self.marks, 1))?;
+        self.scattered.insert(address, self.cells.len());
+        self.cells.push(0);
+        self.marks.push(if self.history.is_some() { Mark::Clean } else { Mark::Writable });
+        Ok(self.cells.len() - 1)
     }
 
-    /// The length to which dense memory should grow for a write past its end, if it should.
+    /// The length to which the low region should grow for a write past its end, if it should.
     fn len_to_cover(&self, address: u64) -> Option<usize> {
-        let doubled = 2 * self.len() as u64;
-        let is_worthwhile =
-            address < NEAR || address < doubled && self.far.len() >= self.len() / DENSE_PER_FAR;
+        let doubled = 2 * self.low_len as u64;
+        let is_well_used = self.scattered.len() >= self.low_len / DENSE_PER_SCATTERED;
+        let is_worthwhile = address < NEAR || address < doubled && is_well_used;
         let len = is_worthwhile.then(|| doubled.max(address + 1).next_multiple_of(SLACK as u64))?;
         // The old cells and the new exist together for a moment.
-        self.admit(len * DENSE_BYTES).ok().and(usize::try_from(len).ok())
+        self.check_limit(len * SLOT_BYTES).ok().and(usize::try_from(len).ok())
     }
 
-    fn grow(&mut self, len: usize) -> Result<(), Stopped> {
-        let (mut cells, mut marks) = (zeroed(SCRATCH + len)?, self.fresh_marks(len)?);
-        cells[..self.cells.len()].copy_from_slice(&self.cells);
-        marks[..self.len()].copy_from_slice(&self.marks);
-        for (address, cell) in self.far.extract_if(|&address, _| address < len as u64) {
-            cells[SCRATCH + address as usize] = cell.value;
-            if self.history.is_some() {
-                marks[address as usize] = if cell.dirty { Mark::Dirty } else { Mark::Watched };
-            }
-        }
-        (self.cells, self.marks) = (cells, marks);
+    fn grow(&mut self, low_len: usize) -> Result<(), Stopped> {
+        let (old_end, mut end) = (LOW_SLOT + self.low_len, LOW_SLOT + low_len);
+        let len = end + self.scattered.keys().filter(|&&at| at >= low_len as u64).count();
+        let (mut cells, mut marks) = (zeroed(len)?, self.fresh_marks(len)?);
+        cells[..old_end].copy_from_slice(&self.cells[..old_end]);
+        marks[..old_end].copy_from_slice(&self.marks[..old_end]);
+        self.is_stale |= self.has_scattered_cells();
+        self.scattered.retain(|&address, slot| {
+            let stays = address >= low_len as u64;
+            let new = if stays { end } else { LOW_SLOT + address as usize };
+            (cells[new], marks[new]) = (self.cells[*slot], self.marks[*slot]);
+            (*slot, end) = (new, end + usize::from(stays));
+            stays
+        });
+        (self.cells, self.marks, self.low_len) = (cells, marks, low_len);
         Ok(())
     }
 
-    /// Marks for cells past the program. These are nearly always data, so they start open,
+    /// Marks for cells past the program. These are nearly always data, so they start writable,
     /// unless a history must hear of each first write.
     fn fresh_marks(&self, len: usize) -> Result<Vec<Mark>, Stopped> {
         let mut marks = zeroed(len)?;
@@ -229,86 +253,88 @@ impl Memory {
 
     /// The bytes that count against the limit.
     pub(super) fn bytes(&self) -> u64 {
-        let history = self.history.as_ref().map_or(0, |history| history.bytes());
-        self.len() as u64 * DENSE_BYTES + self.far.len() as u64 * FAR_BYTES + history
+        let history = self.history.as_deref().map_or(0, History::bytes);
+        self.cells.len() as u64 * SLOT_BYTES + self.scattered.len() as u64 * HASHED_BYTES + history
     }
 
-    fn admit(&self, more: u64) -> Result<(), Stopped> {
-        Control::new().memory_limit(self.limit).admit(self.bytes() + more)
+    /// A machine outlives any search and can be cloned, so it has a limit of its own.
+    fn check_limit(&self, more: u64) -> Result<(), Stopped> {
+        Account::new(self.limit).claim(self.bytes() + more).map(drop)
     }
 
-    /// The value of a cell that has never been written, which traces may from now on assume.
-    #[inline]
-    pub(super) fn bake(&mut self, address: usize) -> Option<i64> {
-        let mark = self.marks.get_mut(address).filter(|mark| **mark >= Mark::Clean)?;
-        if mem::replace(mark, Mark::Baked) == Mark::Clean {
-            self.baked.push(address);
-        }
-        Some(self.cells[SCRATCH + address])
-    }
-
-    /// Ends every assumption, so that all traces must go.
-    pub(super) fn unbake_all(&mut self) {
-        self.baked.drain(..).for_each(|address| self.marks[address] = Mark::Clean);
-        self.stale = true;
+    /// The value of a low cell that has never been written, which traces may from now on assume.
+    /// For any other, the error is its slot.
+    #[inline(always)]
+    pub(super) fn assume(&mut self, address: usize) -> Result<i64, usize> {
+        let slot = LOW_SLOT + address;
+        self.code_end = self.code_end.max(slot + 1);
+        (self.marks[slot] >= Mark::Clean).then_some(()).ok_or(slot)?;
+        self.marks[slot] = Mark::Assumed;
+        Ok(self.cells[slot])
     }
 
     /// Whether the traces must go.
     #[inline(always)]
     pub(super) fn is_stale(&self) -> bool {
-        self.stale
+        self.is_stale
     }
 
-    /// Like [`Self::is_stale`], for the caller that drops them.
-    pub(super) fn take_stale(&mut self) -> bool {
-        mem::take(&mut self.stale)
+    /// For the caller that drops the traces. Gives the number of marks that it had to look at.
+    pub(super) fn end_assumptions(&mut self) -> usize {
+        for mark in &mut self.marks[..self.code_end] {
+            *mark = if *mark == Mark::Assumed { Mark::Clean } else { *mark };
+        }
+        self.is_stale = false;
+        std::mem::take(&mut self.code_end)
     }
 
-    /// Appends what [`Self::restore`] needs to come back to this moment.
+    /// Keeps all that [`Self::restore`] needs to come back here.
     #[inline(always)]
-    pub(super) fn save(
-        &mut self,
-        registers: Registers,
-        saved: &mut Vec<Block>,
-    ) -> Result<(), Stopped> {
-        if self.history.as_ref().is_some_and(|history| history.has_notes()) {
+    pub(super) fn save(&mut self, registers: Registers, saved: &mut Snapshot) {
+        if self.history.as_deref().is_some_and(History::has_notes) {
             self.commit();
         }
-        let history = self.history.as_ref().expect("only a memory with a history is saved");
-        history.save(registers, &self.cells[SCRATCH..], saved)
+        self.history.as_ref().expect(HAS_HISTORY).save(registers, &self.cells, saved);
     }
 
     /// Goes back, or across, to a saved moment, and gives the number of changes that it replayed.
     /// Only cells that have been written change, so traces stay valid.
     #[inline(always)]
     pub(super) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
-        let history = self.history.as_ref().expect("only a memory with a history is restored");
-        if history.restore(&mut self.cells[SCRATCH..], saved) { Ok(0) } else { self.replay(saved) }
+        let history = self.history.as_ref().expect(HAS_HISTORY);
+        if history.restore(&mut self.cells, saved) { Ok(0) } else { self.replay(saved) }
     }
 
     #[inline(never)]
     fn replay(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
         self.commit();
-        let Self { cells, far, history: Some(history), .. } = self else { return Ok(0) };
-        history.replay(saved, |address, value| match far.get_mut(&address) {
-            Some(cell) => cell.value = value,
-            None => cells[SCRATCH + address as usize] = value,
+        self.with_history(|memory, history| {
+            history.replay(saved, |address, value| {
+                let slot = memory.slot(address).expect(WAS_WRITTEN);
+                memory.cells[slot] = value;
+            })
         })
     }
 
     /// Gives the history the new value of each dirty cell, and watches the cell again.
     #[inline(never)]
     fn commit(&mut self) {
-        let Self { cells, marks, far, history: Some(history), .. } = self else { return };
-        history.commit(|address| match far.get_mut(&address) {
-            Some(cell) => {
-                cell.dirty = false;
-                cell.value
-            }
-            None => {
-                marks[address as usize] = Mark::Watched;
-                cells[SCRATCH + address as usize]
-            }
+        self.with_history(|memory, history| {
+            history.commit(|address| {
+                let slot = memory.slot(address).expect(WAS_WRITTEN);
+                memory.marks[slot] = Mark::Watched;
+                memory.cells[slot]
+            });
         });
     }
+
+    fn with_history<T>(&mut self, work: impl FnOnce(&mut Self, &mut History) -> T) -> T {
+        let mut history = self.history.take().expect(HAS_HISTORY);
+        let result = work(self, &mut history);
+        self.history = Some(history);
+        result
+    }
 }
+
+const HAS_HISTORY: &str = "only a memory with a history is saved and restored";
+const WAS_WRITTEN: &str = "a cell that was written has a slot";

@@ -25,6 +25,26 @@
 //! fault. Code that runs often is decoded once into traces, which leave anything unusual to the
 //! stepper. No program can tell the two apart, however it rewrites itself.
 
+// | File | Job |
+// | --- | --- |
+// | `program`, `parse`, `disassemble` | A program's words, from text and back to a listing. |
+// | `machine` | The public face of all that follows. |
+// | `instruction`, `stepper`, `fault` | What an instruction means, and how it can fail. |
+// | `memory`, `history` | The cells, and snapshots of them. |
+// | `trace/` | The fast tier. `trace/threaded/` has all the unsafe code, and why it is sound. |
+//
+// | Term | Meaning |
+// | --- | --- |
+// | step | One instruction that completes. |
+// | address, slot | Where a cell is for the program, and where it is in the vector of memory. |
+// | trace | One path through the program, decoded into operations. |
+// | exit, link | A place where a trace may be left, and the way from it straight to another. |
+// | assume, guess | To take a cell for a constant until it is written, or to check it each time. |
+// | yield | To leave a trace before an instruction, so that the stepper runs it. |
+// | kind, pattern, handler | What an operation does, a row of kinds, and the function for that row. |
+// | frame | The cells that relative operands can use within a trace. |
+// | fuel | The steps that traces may still run before they return. |
+
 mod disassemble;
 mod fault;
 mod history;
@@ -37,6 +57,7 @@ mod stepper;
 mod trace;
 
 pub use fault::{Fault, FaultKind};
-pub(crate) use history::Block;
-pub use machine::{Engine, Event, Machine, Overflow};
+pub(crate) use history::{Block, Snapshot};
+pub use machine::{Engine, Machine};
 pub use program::Program;
+pub use stepper::{Event, Overflow};

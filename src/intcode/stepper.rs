@@ -7,7 +7,31 @@ use std::collections::VecDeque;
 
 use super::instruction::{Instruction, Mode, Opcode};
 use super::memory::Memory;
-use super::{Event, Fault, FaultKind, Overflow};
+use super::{Fault, FaultKind};
+
+/// Why [`Machine::run`](super::Machine::run) returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Event {
+    /// The program wrote this value.
+    Output(i64),
+    /// The program wants a value, and none is queued. Give it one with [`Machine::input`](super::Machine::input).
+    NeedsInput,
+    /// The program has ended. Running it again changes nothing.
+    Halted,
+    /// The program has used the steps that [`Machine::set_budget`](super::Machine::set_budget) gave it.
+    OutOfSteps,
+}
+
+/// What becomes of a sum or a product that does not fit 64 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overflow {
+    /// It is a fault.
+    #[default]
+    Error,
+    /// It wraps, and [`Machine::first_overflow`](super::Machine::first_overflow) tells where that first happened.
+    Wrap,
+}
 
 /// Everything that a program can observe, and the limits that it runs under.
 #[derive(Clone, Debug)]
@@ -192,9 +216,14 @@ impl State {
         Ok(Stepped::Onward)
     }
 
-    /// The value that a parameter stands for.
+    /// The value that a parameter of the next instruction stands for.
     #[inline(always)]
-    pub(super) fn fetch(&self, parameter: Parameter) -> Result<i64, FaultKind> {
+    pub(super) fn operand(&self, modes: [Mode; 3], index: usize) -> Result<i64, FaultKind> {
+        self.fetch((modes[index], self.memory.read(self.address + 1 + index as u64)))
+    }
+
+    #[inline(always)]
+    fn fetch(&self, parameter: Parameter) -> Result<i64, FaultKind> {
         match parameter {
             (Mode::Immediate, value) => Ok(value),
             _ => Ok(self.memory.read(self.locate(parameter)?)),

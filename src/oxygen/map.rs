@@ -31,9 +31,10 @@ pub(super) mod known {
     pub(in crate::oxygen) const FLOOR: u8 = 1 << 4;
 }
 
-/// Sets of a cell's neighbours, with one bit for each of [`Direction::ALL`].
+/// A cell's neighbours in the order of [`Direction::ALL`], and sets of them with a bit for each.
 #[derive(Clone, Copy)]
 pub(super) struct Around {
+    pub(super) cells: [Cell; 4],
     pub(super) unseen: u32,
     pub(super) floor: u32,
 }
@@ -41,7 +42,7 @@ pub(super) struct Around {
 #[derive(Clone, Debug)]
 struct Tile {
     /// Its row and column among tiles.
-    place: (i64, i64),
+    position: (i64, i64),
     /// The first cell of the tile in each direction, once a floor cell borders on that tile.
     beside: [u32; 4],
 }
@@ -50,8 +51,8 @@ struct Tile {
 pub(super) struct Map {
     cells: Vec<u8>,
     tiles: Vec<Tile>,
-    /// The first cell of each tile but the first, by its place.
-    by_place: BTreeMap<(i64, i64), u32>,
+    /// The first cell of each tile but the first, by its position.
+    by_position: BTreeMap<(i64, i64), u32>,
 }
 
 impl Map {
@@ -59,8 +60,8 @@ impl Map {
     pub(super) fn new() -> Self {
         let mut cells = vec![known::NOTHING; AREA as usize];
         cells[START as usize] = known::FLOOR;
-        let tiles = vec![Tile { place: (0, 0), beside: [NO_TILE; 4] }];
-        Self { cells, tiles, by_place: BTreeMap::new() }
+        let tiles = vec![Tile { position: (0, 0), beside: [NO_TILE; 4] }];
+        Self { cells, tiles, by_position: BTreeMap::new() }
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -78,22 +79,15 @@ impl Map {
         if !is_inner(cell) {
             self.link_tiles(cell)?;
         }
-        let mut sum = 0;
-        self.visit_around(cell, |direction, _, state| sum += u32::from(*state) << direction);
-        Ok(Around { unseen: sum & 0b1111, floor: sum >> 4 })
+        let (mut cells, mut sum) = ([0; 4], 0);
+        self.visit_around(cell, |direction, there, state| {
+            (cells[direction], sum) = (there, sum + (u32::from(*state) << direction));
+        });
+        Ok(Around { cells, unseen: sum & 0b1111, floor: sum >> 4 })
     }
 
-    /// The neighbour of a floor cell that has been looked round, by the index of its direction.
-    #[inline(always)]
-    pub(super) fn neighbour(&self, cell: Cell, direction: usize) -> Cell {
-        if is_inner(cell) {
-            cell.wrapping_add_signed(STRIDES[direction])
-        } else {
-            self.neighbour_at_edge(cell, direction)
-        }
-    }
-
-    /// Calls `visit` with the direction, the number and the state of each such neighbour.
+    /// Calls `visit` with the direction, the number and the state of each neighbour of a floor
+    /// cell that has been looked round.
     #[inline(always)]
     pub(super) fn visit_around(&mut self, cell: Cell, mut visit: impl FnMut(usize, Cell, &mut u8)) {
         if is_inner(cell) {
@@ -105,14 +99,15 @@ impl Map {
             }
         } else {
             for direction in 0..4 {
-                let there = self.neighbour_at_edge(cell, direction);
+                let there = self.neighbour(cell, direction);
                 visit(direction, there, &mut self.cells[there as usize]);
             }
         }
     }
 
+    /// One such neighbour, by the index of its direction.
     #[cold]
-    fn neighbour_at_edge(&self, cell: Cell, direction: usize) -> Cell {
+    pub(super) fn neighbour(&self, cell: Cell, direction: usize) -> Cell {
         match step(cell, Direction::ALL[direction]) {
             (within, false) => cell - cell % AREA + within,
             (within, true) => self.tiles[(cell / AREA) as usize].beside[direction] + within,
@@ -123,37 +118,36 @@ impl Map {
     fn link_tiles(&mut self, cell: Cell) -> Result<(), Stopped> {
         let tile = (cell / AREA) as usize;
         for direction in Direction::ALL {
-            let Tile { place: (row, column), beside } = self.tiles[tile];
+            let Tile { position: (row, column), beside } = self.tiles[tile];
             if step(cell, direction).1 && beside[direction as usize] == NO_TILE {
                 let (down, across) = direction.offset();
-                let place = (row + down, column + across);
-                let first = self.find_tile(place).map_or_else(|| self.add_tile(place), Ok)?;
+                let position = (row + down, column + across);
+                let first = self.find_tile(position).map_or_else(|| self.add_tile(position), Ok)?;
                 self.tiles[tile].beside[direction as usize] = first;
             }
         }
         Ok(())
     }
 
-    fn find_tile(&self, place: (i64, i64)) -> Option<u32> {
-        if place == (0, 0) { Some(0) } else { self.by_place.get(&place).copied() }
+    fn find_tile(&self, position: (i64, i64)) -> Option<u32> {
+        if position == (0, 0) { Some(0) } else { self.by_position.get(&position).copied() }
     }
 
-    fn add_tile(&mut self, place: (i64, i64)) -> Result<u32, Stopped> {
+    fn add_tile(&mut self, position: (i64, i64)) -> Result<u32, Stopped> {
         let first = self.cells.len();
         if self.tiles.len() == MAX_TILES {
-            let limit = first as u64;
-            return Err(Stopped::MemoryLimit { needed: limit + u64::from(AREA), limit });
+            return Err(Stopped::IndexFull { what: "cells", most: first as u64 });
         }
         reserve(&mut self.cells, AREA as usize)?;
         self.cells.resize(first + AREA as usize, known::NOTHING);
-        self.tiles.push(Tile { place, beside: [NO_TILE; 4] });
-        self.by_place.insert(place, first as u32);
+        self.tiles.push(Tile { position, beside: [NO_TILE; 4] });
+        self.by_position.insert(position, first as u32);
         Ok(first as u32)
     }
 
     /// The row and column of a cell on the plane.
     pub(super) fn position(&self, cell: Cell) -> (i64, i64) {
-        let (row, column) = self.tiles[(cell / AREA) as usize].place;
+        let (row, column) = self.tiles[(cell / AREA) as usize].position;
         let on_plane = |tile: i64, within: u32| tile * i64::from(SIDE) + i64::from(within % SIDE);
         (on_plane(row, cell / SIDE), on_plane(column, cell))
     }

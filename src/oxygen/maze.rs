@@ -61,12 +61,12 @@ impl Maze {
 
     /// The row and column where the droid started.
     pub fn start(&self) -> (usize, usize) {
-        self.place(START)
+        self.row_and_column(START)
     }
 
     /// The row and column of the oxygen system.
     pub fn oxygen(&self) -> (usize, usize) {
-        self.place(self.oxygen)
+        self.row_and_column(self.oxygen)
     }
 
     /// The minute at which oxygen reaches a cell, or `None` for a wall or a cell out of reach.
@@ -97,7 +97,7 @@ impl Maze {
         sorted.binary_search_by_key(&cell, |&[cell, _]| cell).ok().map(|at| sorted[at][1])
     }
 
-    fn place(&self, cell: Cell) -> (usize, usize) {
+    fn row_and_column(&self, cell: Cell) -> (usize, usize) {
         let ((row, column), (top, left)) = (self.map.position(cell), self.index().corners[0]);
         ((row - top) as usize, (column - left) as usize)
     }

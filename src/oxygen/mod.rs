@@ -18,12 +18,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// | File | Job |
+// | --- | --- |
+// | `explorer` | Moves the droid, maps its answers, and keeps to the limits. |
+// | `backtrack`, `frontier` | The two orders in which to explore. |
+// | `forks` | The cells to come back to. A *fork* is such a cell, with a snapshot of the droid. |
+// | `map` | What is known of each cell, in square *tiles*. |
+// | `tree`, `maze` | Both answers: for a maze with no loop, and by a *flood* for any other. |
+
 mod backtrack;
 mod error;
+mod explorer;
+mod forks;
 mod frontier;
 mod map;
 mod maze;
-mod survey;
 mod tree;
 
 pub use error::Error;
@@ -31,20 +40,7 @@ pub use maze::Maze;
 
 use crate::Control;
 use crate::intcode::Program;
-use survey::Survey;
-
-/// The most instructions that a droid may take to answer one command.
-const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
-/// The most instructions that a droid may take in all, plus [`STEPS_PER_WORD`] for each word of
-/// its program.
-const MAX_STEPS: u64 = 500_000_000;
-/// See [`MAX_STEPS`].
-const STEPS_PER_WORD: u64 = 10_000;
-/// The most floor cells in a maze, plus [`CELLS_PER_WORD`] for each word of its program. So a
-/// maze that is stored in its program is never too large, and an endless one is soon refused.
-const MAX_CELLS: u64 = 1 << 22;
-/// See [`MAX_CELLS`].
-const CELLS_PER_WORD: u64 = 64;
+use explorer::Explorer;
 
 /// The order in which the maze is explored. The answers are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -122,15 +118,21 @@ impl<'a> Search<'a> {
     /// If the program faults or does not behave as a droid, if there is not exactly one oxygen
     /// system in reach, or if a limit is passed.
     pub fn solve(&self) -> Result<Solution, Error> {
-        let mut survey = Survey::new(self.program, self.control)?;
+        let account = self.control.account();
+        let mut explorer = Explorer::new(self.program, self.control, &account)?;
         let (tree, strategy) = match self.strategy {
             Strategy::Auto | Strategy::Backtrack => {
-                (backtrack::explore(&mut survey)?, Strategy::Backtrack)
+                (backtrack::explore(&mut explorer)?, Strategy::Backtrack)
             }
             Strategy::Frontier => {
-                frontier::explore(&mut survey).map(|()| (None, Strategy::Frontier))?
+                frontier::explore(&mut explorer).map(|()| (None, Strategy::Frontier))?
             }
         };
-        survey.finish(tree, strategy)
+        let (mut maze, found_before_oxygen) = explorer.finish()?;
+        let (moves, minutes) = match tree {
+            Some(tree) => tree.distances_from(found_before_oxygen),
+            None => maze.flood()?,
+        };
+        Ok(Solution { moves, minutes, strategy, maze })
     }
 }

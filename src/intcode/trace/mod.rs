@@ -1,114 +1,99 @@
-//! The fast tier: code that runs often is decoded once, into traces.
+//! The fast tier: code that runs often is decoded once, into traces. This file chooses when to
+//! step, when to [`record`] a trace of [`op`]s, and when to run one as [`threaded`] code.
 //!
-//! The stepper heats each address that it jumps back to or resumes at. When one is hot,
-//! [`record`] follows the program from there and writes down specialised operations ([`op`]).
-//! [`table`] gives those their [`handler`]s, which run them. When an exit of a trace is taken
-//! and a trace exists for where it leads, the two are linked, so a hot loop never comes back here.
+//! Each address that the stepper jumps back to or resumes at gets a trace after a few visits. When
+//! an exit is taken, it is linked to the trace for where it leads, so a hot loop never comes back
+//! here.
 //!
 //! A write to a cell that some trace took for a constant drops all traces. That cell is never
-//! baked again, and recording then rests for longer than the lost work took. So a program that
+//! assumed again, and recording then waits for longer than the lost work took. So a program that
 //! keeps rewriting itself runs at about the speed of the stepper.
 
-mod handler;
 mod op;
-mod patterns;
 mod record;
-mod store;
-mod table;
+mod threaded;
 
-use super::stepper::State;
-use super::{Event, Fault};
-use handler::Stop;
-use op::{Op, Site};
-use record::{MAX_STEPS, Recorder};
-use store::{HOT, Traces};
+use super::Fault;
+use super::stepper::{Event, State};
+use op::{Site, Sites, UNLINKED};
+use record::{Draft, MAX_OPS_PER_TRACE};
+use threaded::{Stop, Threaded};
 
-/// The heat that an address gets from a jump back to it.
-const LOOP_HEAT: u32 = 1;
-/// The heat from resuming there. It is more, so that a dialogue's trace starts where it resumes.
-const RESUME_HEAT: u32 = 2;
+/// An address gets a trace at this many visits. Recording an instruction takes about as long as
+/// stepping through it this many times.
+const HOT: u8 = 4;
+/// Resuming counts as this many visits, so that a dialogue's trace starts where it resumes.
+const VISITS_PER_RESUME: u8 = 2;
 /// The steps without recording, for each operation that was dropped.
-const REST_PER_OP: u64 = 32;
-/// The steps in one chain of handlers. Where the compiler does not make their calls into jumps,
-/// each handler keeps a frame on the stack until the chain ends.
-const FUEL: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
+const WAIT_PER_OP: usize = 32;
+/// Past this many operations the traces are dropped. They then take 12 MiB.
+const MAX_OPS: usize = 1 << 18;
 
-/// A program's state with its traces.
+type Outcome = Result<Option<Event>, Fault>;
+
+/// A program's state, and both ways to run it.
 #[derive(Clone, Debug)]
-pub(super) struct Core {
-    pub(super) state: State,
-    traces: Traces,
+pub(super) struct Tiers {
+    threaded: Threaded,
+    /// For each operation, where the program is if it stops there.
+    sites: Vec<Sites>,
+    draft: Draft,
+    /// The visits to each address, modulo the length. Sharing a count only records a trace sooner.
+    visits: [u8; 256],
     /// Recording starts again at this step count.
-    rest_until: u64,
-    /// Fuel that is left from the last output, so that a dialogue need not work it out again for
-    /// each answer. The state's step count includes it. It is 0 while anything else runs.
-    fuel: i64,
-    /// The address where a run last resumed, and its trace. Comparing with this, and
-    /// not looking the address up, lets the processor start on the next answer early.
-    prompt: Option<(u64, usize)>,
-    /// What goes with a [`Stop`].
-    output: i64,
-    stopped_at: usize,
+    wait_until: u64,
 }
 
-impl Core {
+impl Tiers {
     pub(super) fn new(state: State) -> Self {
-        Self {
-            state,
-            traces: Traces::default(),
-            rest_until: 0,
-            fuel: 0,
-            prompt: None,
-            output: 0,
-            stopped_at: 0,
-        }
+        let (threaded, draft) = (Threaded::new(state), Draft::default());
+        Self { threaded, sites: Vec::new(), draft, visits: [0; _], wait_until: 0 }
     }
 
-    pub(super) fn steps(&self) -> u64 {
-        self.state.steps.wrapping_sub(self.fuel as u64)
+    #[inline(always)]
+    pub(super) fn state(&self) -> &State {
+        self.threaded.state()
+    }
+
+    /// [`Self::drop_stale_traces`] must follow a write to memory.
+    #[inline(always)]
+    pub(super) fn state_mut(&mut self) -> &mut State {
+        self.threaded.state_mut()
     }
 
     pub(super) fn set_budget(&mut self, steps: u64) {
-        self.return_fuel();
-        self.state.step_limit = self.state.steps.saturating_add(steps);
-    }
-
-    #[inline(always)]
-    pub(super) fn move_to(&mut self, address: u64, base: i64) {
-        if !handler::is_moderate(base) {
-            self.return_fuel();
-        }
-        (self.state.address, self.state.base) = (address, base);
-    }
-
-    #[inline(always)]
-    fn return_fuel(&mut self) {
-        (self.state.steps, self.fuel) = (self.steps(), 0);
+        self.state_mut().step_limit = self.state().steps.saturating_add(steps);
+        self.threaded.forget_deadline();
     }
 
     pub(super) fn set_tracing(&mut self, tracing: bool) {
-        self.state.memory.unbake_all();
-        self.drop_stale_traces();
-        self.rest_until = if tracing { 0 } else { u64::MAX };
+        self.drop_traces();
+        self.wait_until = if tracing { 0 } else { u64::MAX };
     }
 
-    /// Must follow every write that was not made by a trace.
     #[inline]
     pub(super) fn drop_stale_traces(&mut self) {
-        if self.state.memory.take_stale() {
-            let rest = REST_PER_OP * self.traces.ops.len() as u64;
-            self.rest_until = self.rest_until.max(self.steps().saturating_add(rest));
-            self.traces.clear();
-            self.prompt = None;
+        if self.state().memory.is_stale() {
+            self.drop_traces();
         }
+    }
+
+    #[cold]
+    fn drop_traces(&mut self) {
+        // Clearing the marks and the entries of eight cells takes less than a step.
+        let code_cells = self.state_mut().memory.end_assumptions();
+        let wait = WAIT_PER_OP * self.sites.len() + code_cells / 8;
+        self.wait_until = self.wait_until.max(self.state().steps + wait as u64);
+        self.threaded.clear();
+        self.sites.clear();
     }
 
     /// The first entry is inlined, so that a caller in dialogue with a program has a call of its
     /// own that always goes to the same handler.
     #[inline(always)]
     pub(super) fn run(&mut self) -> Result<Event, Fault> {
-        match self.resume() {
-            Some(Stop::Output) => Ok(Event::Output(self.output)),
+        match self.threaded.resume() {
+            Some(Stop::Output) => Ok(Event::Output(self.threaded.output())),
             stop => self.run_on(stop),
         }
     }
@@ -116,132 +101,81 @@ impl Core {
     #[inline(never)]
     fn run_on(&mut self, mut stop: Option<Stop>) -> Result<Event, Fault> {
         if stop.is_none() {
-            let address = self.state.address;
-            self.prompt = self.traces.entry(address).map(|first| (address, first));
-            stop = self.enter();
+            self.threaded.expect_to_resume_here();
+            stop = self.threaded.enter();
         }
-        let mut heat = RESUME_HEAT;
+        let mut visits = VISITS_PER_RESUME;
         loop {
             let outcome = match stop {
-                None => self.step_or_record(heat),
-                Some(Stop::Output) => return Ok(Event::Output(self.output)),
+                None => self.step_or_record(visits),
+                Some(Stop::Output) => return Ok(Event::Output(self.threaded.output())),
                 Some(Stop::Jumped) => Ok(None),
                 Some(Stop::Exited) => self.take_exit(),
                 Some(Stop::Yielded) => {
-                    self.resume_at(self.traces.sites[self.stopped_at][0]);
+                    self.go_to(self.sites[self.threaded.stopped_at().0].on_yield);
                     // Going on to the next jump limits yields to one for each run of the stepper.
-                    self.state.step_to_jump()
+                    self.state_mut().step_to_jump()
                 }
             };
             self.drop_stale_traces();
             if let Some(event) = outcome? {
                 return Ok(event);
             }
-            (stop, heat) = (self.enter(), LOOP_HEAT);
+            (stop, visits) = (self.threaded.enter(), 1);
         }
     }
 
-    /// Runs the trace of the prompt on the fuel in hand, if that is where the program is.
-    #[inline(always)]
-    fn resume(&mut self) -> Option<Stop> {
-        let (_, first) =
-            self.prompt.filter(|&(address, _)| address == self.state.address && self.fuel > 0)?;
-        // SAFETY: fuel is returned before the stepper runs, or a restored base is not moderate.
-        Some(unsafe { self.call(first, self.fuel) })
-    }
-
-    /// Runs the trace for the current address, if there is one and it may run.
-    #[inline(always)]
-    fn enter(&mut self) -> Option<Stop> {
-        self.return_fuel();
-        let first = self.traces.entry(self.state.address)?;
-        let state = &mut self.state;
-        // Fuel is checked only between traces, so one whole trace is kept in hand.
-        let fuel = (state.step_limit - state.steps).checked_sub(MAX_STEPS.into())?.min(FUEL);
-        if !handler::is_moderate(state.base) {
-            return None;
-        }
-        state.steps += fuel;
-        // SAFETY: the base was just checked.
-        Some(unsafe { self.call(first, fuel as i64) })
-    }
-
-    /// # Safety
-    ///
-    /// `first` is an entry, and the base has been moderate since this fuel was drawn.
-    #[inline(always)]
-    unsafe fn call(&mut self, first: usize, fuel: i64) -> Stop {
-        let (op, origin, base) =
-            (self.traces.op(first), self.state.memory.origin(), self.state.base);
-        // SAFETY: `op` starts a finished trace of this machine, whose memory `origin` is.
-        unsafe { ((*op).handler)(op, self, origin, base, 0, fuel) }
-    }
-
-    /// Takes back the base and the unused fuel from the handlers. The last trace may overdraw.
-    #[inline(always)]
-    fn settle(&mut self, base: i64, fuel: i64) {
-        (self.state.base, self.fuel) = (base, fuel);
-        self.return_fuel();
-    }
-
-    #[inline(always)]
-    fn stop_at(&mut self, op: *const Op, base: i64, fuel: i64) {
-        self.stopped_at = self.traces.index(op);
-        self.settle(base, fuel);
-    }
-
-    fn resume_at(&mut self, site: Site) {
-        self.state.address = site.address;
-        self.state.base += i64::from(site.shift);
-        self.state.steps += u64::from(site.steps);
+    fn go_to(&mut self, site: Site) {
+        let state = self.state_mut();
+        (state.address, state.steps) = (site.address.into(), state.steps + u64::from(site.steps));
     }
 
     /// Goes where an exit leads, and links it if that is possible.
-    fn take_exit(&mut self) -> Result<Option<Event>, Fault> {
-        let exit = self.stopped_at;
-        let target = self.traces.sites[exit][1];
-        self.resume_at(target);
-        if target.guesses == 0 {
-            let Some(first) = self.traces.entry(target.address) else {
-                // A branch of hot code is taken for hot too.
-                return self.step_or_record(HOT);
-            };
-            self.traces.link(exit, first);
-            return Ok(None);
-        }
-        if self.traces.ops[exit].b_cost.get().1 != op::UNLINKED {
+    fn take_exit(&mut self) -> Outcome {
+        let (exit, op) = self.threaded.stopped_at();
+        let target = self.sites[exit].on_exit;
+        self.go_to(target);
+        let link = |threaded: &mut Threaded, first| threaded.link(exit, first, target.steps);
+        match (target.guesses, self.threaded.entry(target.address.into())) {
+            (0, Some(first)) => link(&mut self.threaded, first),
+            // A branch of hot code is taken for hot too.
+            (0, None) => return self.step_or_record(HOT),
+            _ if op.cost == UNLINKED => return self.record(target.guesses, link),
             // Only out of fuel. The trace for this address might make the same wrong guess.
-            return self.state.step_to_jump();
+            _ => return self.state_mut().step_to_jump(),
         }
-        self.record(target.guesses, |traces, first| traces.link(exit, first))
+        Ok(None)
     }
 
-    fn step_or_record(&mut self, more_heat: u32) -> Result<Option<Event>, Fault> {
-        let State { address, steps, ref memory, .. } = self.state;
-        let is_hot = steps >= self.rest_until
-            && memory.mark(address).is_some()
-            && self.traces.entry(address).is_none()
-            && self.traces.visit(address as usize, more_heat);
-        if !is_hot {
-            return self.state.step_to_loop();
+    fn step_or_record(&mut self, more_visits: u8) -> Outcome {
+        let State { address, steps, .. } = *self.state();
+        if steps >= self.wait_until && self.threaded.entry(address).is_none() {
+            let visits = &mut self.visits[usize::from(address as u8)];
+            *visits += more_visits;
+            if *visits >= HOT {
+                *visits = 0;
+                return self.record(0, |threaded, first| threaded.set_entry(address as _, first));
+            }
         }
-        self.record(0, |traces, first| traces.publish(address as usize, first))
+        self.state_mut().step_to_loop()
     }
 
     /// Records a trace from the current address, and tells `publish` the index that it starts at.
-    fn record(
-        &mut self,
-        guesses: u8,
-        publish: impl FnOnce(&mut Traces, usize),
-    ) -> Result<Option<Event>, Fault> {
-        if !self.traces.reserve() {
-            self.state.memory.unbake_all();
-            return self.state.step_to_jump();
+    fn record(&mut self, guesses: u8, publish: impl FnOnce(&mut Threaded, usize)) -> Outcome {
+        let Some(address) = record::code_address(self.state(), self.state().address) else {
+            return self.state_mut().step_to_loop();
+        };
+        let has_room = self.sites.len() < MAX_OPS
+            && self.sites.try_reserve(MAX_OPS_PER_TRACE).is_ok()
+            && self.threaded.reserve(MAX_OPS_PER_TRACE, address as usize);
+        if !has_room {
+            self.drop_traces();
+            return self.state_mut().step_to_jump();
         }
-        let first = self.traces.ops.len();
-        let outcome = Recorder::new(self, guesses).record();
-        self.traces.finish(first);
-        publish(&mut self.traces, first);
+        let start = Site { address, steps: 0, guesses };
+        let outcome = self.draft.record(&mut self.threaded, &mut self.sites, start);
+        let first = self.threaded.add(&self.draft.kinds, &self.draft.ops);
+        publish(&mut self.threaded, first);
         outcome
     }
 }

@@ -3,18 +3,26 @@
 //! An instruction becomes one operation, or a few if it has been patched. Each has a [`Kind`],
 //! which picks the code that runs it, and an [`Op`], which holds its numbers.
 
-use super::handler::Handler;
-
-/// What an operation does. `a`, `b` and `d` are its operands, each at some [`Place`].
+/// What an operation does with its sources `a` and `b` and its destination `d`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
-    /// Fills the end of a short pattern.
-    Nothing,
-    /// `d = a`, where `a` is a constant.
-    Set,
-    /// `d = a`, where both are absolute.
+    /// Leaves the instruction to the stepper.
+    Yield = 1,
+    /// Takes its exit.
+    Exit,
+    /// Goes to the trace for address `a`.
+    Jump,
+    /// Stops with `a` as the output. The program goes on at address `b`.
+    Output,
+    /// Takes its exit if `a` is 0.
+    ExitIfZero,
+    /// Takes its exit if `a` is not 0.
+    ExitIfSet,
+    /// Takes its exit if `a` is not `b`.
+    ExitIfChanged,
+    /// `d = a`. Most moves are a sum with 0 instead, which halves the number of patterns.
     Move,
-    /// `d = a + b`. With a constant 0, this stands for the other moves.
+    /// `d = a + b`
     Add,
     /// `d = a * b`
     Multiply,
@@ -24,135 +32,119 @@ pub(super) enum Action {
     Greater,
     /// `d = a == b`
     Equal,
-    /// `d = memory[a]`. If `b` is relative, the base and `b`'s offset are added to the address.
+    /// `d = memory[a]`
     Load,
-    /// `memory[a] = last result`, with the address as for [`Self::Load`].
+    /// `d = memory[base + a + b]`
+    LoadRelative,
+    /// `memory[a] = last result`
     Store,
+    /// `memory[base + a + b] = last result`
+    StoreRelative,
     /// `base += a`
     Rebase,
     /// `d = next input`
     Input,
-    /// Leaves with `a` as the output. The program goes on at the address in `d`.
-    Output,
-    /// Takes its exit if `a` is 0.
-    ExitIfZero,
-    /// Takes its exit if `a` is not 0.
-    ExitIfSet,
-    /// Takes its exit if `a` is not the constant that it was during recording.
-    ExitIfChanged,
-    /// Takes its exit.
-    Exit,
-    /// Goes to the trace for address `a`.
-    Jump,
-    /// Leaves the instruction to the stepper.
-    Yield,
 }
 
 /// Where an operand is. Two sources are put in this order, which halves the number of kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Place {
+pub(super) enum Location {
     /// In the register that keeps the last result, which saves waiting for memory.
     Last,
-    /// At a fixed address, which is dense. A destination is also open.
+    /// In a fixed slot of memory. As a destination, that cell is always writable.
     Absolute,
     /// At a fixed offset from the base.
     Relative,
-    /// In the operation itself. Unused operands count as this too.
+    /// In [`Op::b`], so an operation has at most one constant.
     Constant,
+    /// Nowhere. It reads as 0.
+    Unused,
 }
 
-/// An action and the places of its operands, as a number that can be a const generic.
+/// An action and the locations of its operands, as a number that can be a const generic. No kind
+/// is 0.
 ///
 /// ```text
-/// bit   10 ... 6   5 4   3 2   1 0
-///        action     a     b     d
+/// bit   13 ... 9   8 7 6   5 4 3   2 1 0
+///        action      a       b       d
 /// ```
 pub(super) type Kind = u16;
 
-/// Up to [`LONGEST`] kinds in a row, the first in the lowest bits.
-pub(super) type Pattern = u128;
-
-pub(super) const LONGEST: usize = 8;
-
-/// A pattern with one more kind, at this index.
-pub(super) const fn extended(pattern: Pattern, index: usize, kind: Kind) -> Pattern {
-    pattern | (kind as Pattern) << (Kind::BITS as usize * index)
-}
-
-/// The kind at an index of a pattern, or 0 past its end.
-pub(super) const fn kind_in(pattern: Pattern, index: usize) -> Kind {
-    (pattern >> (Kind::BITS as usize * index)) as Kind
-}
-
-pub(super) const fn kind(action: Action, a: Place, b: Place, d: Place) -> Kind {
-    (action as Kind) << 6 | (a as Kind) << 4 | (b as Kind) << 2 | d as Kind
+pub(super) const fn kind(action: Action, a: Location, b: Location, d: Location) -> Kind {
+    (action as Kind) << 9 | (a as Kind) << 6 | (b as Kind) << 3 | d as Kind
 }
 
 pub(super) const fn action_of(kind: Kind) -> Action {
     use Action::*;
     #[rustfmt::skip]
-    const ALL: [Action; 19] = [
-        Nothing, Set, Move, Add, Multiply, Less, Greater, Equal, Load, Store, Rebase, Input, Output,
-        ExitIfZero, ExitIfSet, ExitIfChanged, Exit, Jump, Yield,
+    const BY_NUMBER: [Action; 20] = [
+        Yield, Yield, Exit, Jump, Output, ExitIfZero, ExitIfSet, ExitIfChanged, Move, Add, Multiply,
+        Less, Greater, Equal, Load, LoadRelative, Store, StoreRelative, Rebase, Input,
     ];
-    ALL[kind as usize >> 6]
+    BY_NUMBER[kind as usize >> 9]
 }
 
-/// The places of `a`, `b` and `d`.
-pub(super) const fn places_of(kind: Kind) -> [Place; 3] {
-    const ALL: [Place; 4] = [Place::Last, Place::Absolute, Place::Relative, Place::Constant];
+/// The locations of `a`, `b` and `d`.
+pub(super) const fn locations_of(kind: Kind) -> [Location; 3] {
+    use Location::*;
+    const BY_NUMBER: [Location; 8] =
+        [Last, Absolute, Relative, Constant, Unused, Unused, Unused, Unused];
     let kind = kind as usize;
-    [ALL[kind >> 4 & 3], ALL[kind >> 2 & 3], ALL[kind & 3]]
+    [BY_NUMBER[kind >> 6 & 7], BY_NUMBER[kind >> 3 & 7], BY_NUMBER[kind & 7]]
 }
 
-/// The numbers of one operation. Handlers are bound by loads, so the small numbers go in pairs.
+/// The numbers of one operation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Op {
-    /// Runs this operation, and perhaps the next few with it.
-    pub(super) handler: Handler,
-    /// The value of the one operand that is constant.
-    pub(super) constant: i64,
-    /// The addresses or offsets of `a` and `d`. For an exit, `d` is the distance in bytes to the
-    /// trace that it is linked to.
-    pub(super) a_d: Pair,
-    /// That of `b`, and 0. For an operation that may end a trace, these are the change of base
-    /// that was put off, and the cost in fuel: the trace's instructions up to this point. An exit
-    /// with no link costs [`UNLINKED`], so one test finds both reasons to stop.
-    pub(super) b_cost: Pair,
+    /// The slots or the offsets of `a` and `d`.
+    pub(super) a_and_d: Pair,
+    /// That of `b`, or else the operation's constant.
+    pub(super) b: i64,
+    /// The distance in bytes from an exit to the trace that it is linked to.
+    pub(super) link: i32,
+    /// The sum of the trace's constant changes of base so far. They are added to the offsets when
+    /// it is recorded, and to the base only when it is left.
+    pub(super) shift: i16,
+    /// The instructions that the trace has run if it ends here, or [`UNLINKED`].
+    pub(super) cost: i16,
 }
 
-/// Two numbers of 32 bits that are loaded as one.
+/// Two numbers that are loaded as one, since handlers are bound by loads.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pair(i64);
 
 impl Pair {
-    /// Keeps the low 32 bits of each.
-    pub(super) const fn new(first: i64, second: i64) -> Self {
-        Self(second << 32 | first as u32 as i64)
+    pub(super) const fn new(first: i32, second: i32) -> Self {
+        Self((second as i64) << 32 | first as u32 as i64)
     }
 
     #[inline(always)]
     pub(super) const fn get(self) -> (i64, i64) {
         (self.0 as i32 as i64, self.0 >> 32)
     }
-
-    pub(super) fn set_second(&mut self, second: i64) {
-        *self = Self::new(self.get().0, second);
-    }
 }
 
-/// More fuel than a run ever has.
-pub(super) const UNLINKED: i64 = i32::MAX as i64;
+/// The cost of an exit with no link. It is more fuel than there ever is, so one test finds both
+/// reasons to stop.
+pub(super) const UNLINKED: i16 = i16::MAX;
 
-/// Where the program is when a trace stops at some operation.
-#[derive(Clone, Copy, Debug, Default)]
+/// Where the program is when it leaves a trace.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
     /// The address of the instruction that runs next.
-    pub(super) address: u64,
-    /// The change of base that has been put off.
-    pub(super) shift: i32,
+    pub(super) address: u32,
     /// The instructions that the trace has run.
     pub(super) steps: u8,
-    /// For an exit, the guesses about that next instruction that have failed on the way here.
+    /// The guesses about that next instruction that have failed on the way here.
     pub(super) guesses: u8,
 }
+
+/// The two ways to leave a trace at one operation.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sites {
+    pub(super) on_yield: Site,
+    pub(super) on_exit: Site,
+}
+
+/// The most instructions in a trace.
+pub(super) const MAX_STEPS: u8 = 64;

@@ -2,7 +2,7 @@
 //!
 //! A trace follows the path that the program took this time, through jumps, calls and returns.
 //! Wherever it could go another way, the trace gets an exit. Cells that have never been written
-//! are baked in as constants. For the others:
+//! are assumed to be constants. For the others:
 //!
 //! | Patched cell | Becomes |
 //! | --- | --- |
@@ -10,111 +10,140 @@
 //! | an address | a load or a store through that cell |
 //! | an instruction word or a jump's target | a guess, with an exit for when it is wrong |
 
-use super::Core;
-use super::handler::give_way;
-use super::op::{Action, Op, Pair, Place, Site, UNLINKED, kind};
+use super::op::{Action, Kind, Location, MAX_STEPS, Op, Pair, Site, Sites, UNLINKED, kind};
+use super::threaded::Threaded;
+use crate::intcode::Fault;
 use crate::intcode::instruction::{Instruction, Mode, Opcode};
-use crate::intcode::memory::Mark;
-use crate::intcode::stepper::Stepped;
-use crate::intcode::{Event, Fault};
+use crate::intcode::stepper::{Event, State, Stepped};
 
-/// The most instructions in a trace.
-pub(super) const MAX_STEPS: u8 = 64;
+/// A trace ends before an instruction that might take it past this many operations.
+pub(super) const MAX_OPS_PER_TRACE: usize = 96;
+/// A guess, two loads, an action, a store, and the exit that ends the trace.
+const MAX_OPS_PER_STEP: usize = 6;
 /// An instruction that has proved this many guesses wrong gets no more.
 const MAX_GUESSES: u8 = 4;
 /// Until there are this many operations, a trace runs on through code that has a trace already,
 /// which saves exits. Later it stops there, which saves recording and copies of handlers.
 const OPS_TO_SPARE: usize = 256;
-/// Constant changes of base up to this size are put off. A trace's sum of them fits 32 bits.
-const MAX_SHIFT: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Operand {
-    place: Place,
-    /// The constant, or else an address or an offset that fits 32 bits.
+    location: Location,
+    /// The constant, or else a slot or an offset that fits 32 bits.
     value: i64,
 }
 
+const UNUSED: Operand = Operand { location: Location::Unused, value: 0 };
+
 const fn constant(value: i64) -> Operand {
-    Operand { place: Place::Constant, value }
+    Operand { location: Location::Constant, value }
 }
 
-fn cell(place: Place, offset: i64) -> Option<Operand> {
-    i32::try_from(offset).ok().map(|_| Operand { place, value: offset })
+fn cell(location: Location, number: impl TryInto<i32>) -> Option<Operand> {
+    number.try_into().ok().map(|number| Operand { location, value: number.into() })
 }
 
-/// The scratch cell for the first or the second source.
+/// The slot where the first or the second source is fetched ahead.
 const fn scratch(index: usize) -> Operand {
-    Operand { place: Place::Absolute, value: -1 - index as i64 }
+    Operand { location: Location::Absolute, value: index as i64 }
 }
-
-const UNUSED: Operand = constant(0);
 
 /// What a parameter stands for.
 #[derive(Clone, Copy)]
 enum Parameter {
     Direct(Operand),
-    /// The cell whose address is `address`, counted from the base if `from` is relative.
-    Indirect {
-        address: Operand,
-        from: Operand,
-    },
+    /// The cell at this address.
+    Indirect(Operand),
+    /// The cell at the base plus these two.
+    IndirectRelative(Operand, i64),
 }
 
 /// Whether the trace goes on after an instruction.
 enum Sequel {
-    /// At this address.
-    At(u64),
+    At(u32),
     Ended,
 }
 
-pub(super) struct Recorder<'a> {
-    core: &'a mut Core,
+/// The address, if an instruction there may be traced. Its cells are then in the low region.
+#[inline(always)]
+pub(super) fn code_address(state: &State, address: impl TryInto<u32>) -> Option<u32> {
+    let end = state.memory.low_len().min(i32::MAX as usize) - 4;
+    address.try_into().ok().filter(|&address| (address as usize) < end)
+}
+
+/// The trace that was recorded last. Its vectors serve again for the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Draft {
+    pub(super) kinds: Vec<Kind>,
+    pub(super) ops: Vec<Op>,
+}
+
+impl Draft {
+    /// Runs and records until the trace ends, and appends its sites. The trace is whole whatever
+    /// the outcome, though it is of no use if memory has gone stale.
+    #[inline(never)]
+    pub(super) fn record(
+        &mut self,
+        threaded: &mut Threaded,
+        sites: &mut Vec<Sites>,
+        site: Site,
+    ) -> Result<Option<Event>, Fault> {
+        self.kinds.clear();
+        self.ops.clear();
+        self.kinds.reserve(MAX_OPS_PER_TRACE);
+        self.ops.reserve(MAX_OPS_PER_TRACE);
+        let (last, is_last_constant) = (UNUSED, false);
+        Recorder { threaded, draft: self, sites, site, shift: 0, last, is_last_constant }.record()
+    }
+}
+
+struct Recorder<'a> {
+    threaded: &'a mut Threaded,
+    draft: &'a mut Draft,
+    sites: &'a mut Vec<Sites>,
     /// Where the program is before the current instruction.
     site: Site,
+    /// As for [`Op::shift`].
+    shift: i16,
     /// The cell that was written last, whose value is still in a register.
-    last: Option<Operand>,
-    /// Whether that value is a constant.
+    last: Operand,
     is_last_constant: bool,
 }
 
-impl<'a> Recorder<'a> {
-    pub(super) fn new(core: &'a mut Core, guesses: u8) -> Self {
-        let site = Site { address: core.state.address, shift: 0, steps: 0, guesses };
-        Self { core, site, last: None, is_last_constant: false }
-    }
-
-    /// Runs and records until the trace ends. The trace is whole whatever the outcome, though it
-    /// is of no use if memory has gone stale.
-    pub(super) fn record(mut self) -> Result<Option<Event>, Fault> {
+impl Recorder<'_> {
+    fn record(mut self) -> Result<Option<Event>, Fault> {
         // The address that each instruction so far was at.
         let mut path = [0; MAX_STEPS as usize];
         loop {
             let Some(sequel) = self.translate() else {
                 self.emit(Action::Yield, UNUSED, UNUSED, UNUSED);
-                return self.core.state.step_to_jump();
+                return self.threaded.state_mut().step_to_jump();
             };
             path[usize::from(self.site.steps)] = self.site.address;
             let was_guessed_wrong = self.site.guesses > 0;
-            let stepped = self.core.state.step_once();
-            let outcome = stepped.map(Stepped::event);
-            let Sequel::At(address) = sequel else { return outcome };
+            let stepped = self.threaded.state_mut().step_once();
+            let Sequel::At(address) = sequel else { return stepped.map(Stepped::event) };
             self.site = self.onward(address);
-            let is_shared = || was_guessed_wrong || self.core.traces.entry(address).is_some();
-            let has_trace = matches!(stepped, Ok(Stepped::Jumped))
-                && (path[..self.site.steps.into()].contains(&address)
-                    || self.core.traces.ops.len() > OPS_TO_SPARE && is_shared());
-            let is_over = outcome != Ok(None) || self.core.state.memory.is_stale();
-            if is_over || has_trace || self.site.steps == MAX_STEPS {
-                self.exit(Action::Exit, UNUSED, 0, self.site);
-                return outcome;
+            let is_shared = || was_guessed_wrong || self.threaded.entry(address.into()).is_some();
+            let is_over = match stepped {
+                Ok(Stepped::Onward) => self.threaded.state().memory.is_stale(),
+                Ok(Stepped::Jumped) => {
+                    path[..self.site.steps.into()].contains(&address)
+                        || self.sites.len() > OPS_TO_SPARE && is_shared()
+                }
+                _ => true,
+            };
+            let is_full = self.draft.ops.len() + MAX_OPS_PER_STEP > MAX_OPS_PER_TRACE;
+            if is_over || is_full || self.site.steps == MAX_STEPS {
+                self.exit(Action::Exit, UNUSED, UNUSED, self.site);
+                return stepped.map(Stepped::event);
             }
         }
     }
 
     /// Where the program is if the current instruction leads to `address`.
-    fn onward(&self, address: u64) -> Site {
-        Site { address, steps: self.site.steps + 1, guesses: 0, ..self.site }
+    fn onward(&self, address: u32) -> Site {
+        Site { address, steps: self.site.steps + 1, guesses: 0 }
     }
 
     /// Where the program is if a guess about the current instruction is wrong.
@@ -127,7 +156,7 @@ impl<'a> Recorder<'a> {
     fn translate(&mut self) -> Option<Sequel> {
         let instruction = self.instruction()?;
         let Instruction { opcode, modes } = instruction;
-        let next = self.site.address + instruction.size() as u64;
+        let next = self.site.address + instruction.size() as u32;
         match opcode {
             Opcode::Add => self.compute(Action::Add, modes)?,
             Opcode::Multiply => self.compute(Action::Multiply, modes)?,
@@ -139,12 +168,16 @@ impl<'a> Recorder<'a> {
                 self.assign(Action::Input, UNUSED, UNUSED, d);
             }
             Opcode::Output => {
-                let (a, d) = (self.source(modes, 0)?, cell(Place::Absolute, next as i64)?);
-                self.end(Action::Output, a).a_d.set_second(d.value);
-                return Some(Sequel::Ended);
+                let mut a = self.source(modes, 0)?;
+                if a.location == Location::Constant {
+                    self.assign(Action::Move, a, UNUSED, scratch(0));
+                    a = scratch(0);
+                }
+                return Some(self.end(Action::Output, a, constant(next.into())));
             }
-            Opcode::JumpIfTrue => return self.branch(true, modes, next),
-            Opcode::JumpIfFalse => return self.branch(false, modes, next),
+            Opcode::JumpIfTrue | Opcode::JumpIfFalse => {
+                return self.branch(opcode == Opcode::JumpIfTrue, modes, next);
+            }
             Opcode::AdjustBase => self.adjust_base(modes)?,
             Opcode::Halt => return None,
         }
@@ -152,66 +185,64 @@ impl<'a> Recorder<'a> {
     }
 
     fn instruction(&mut self) -> Option<Instruction> {
-        let address = self.site.address;
-        let word = self.core.state.memory.read(address);
+        let state = self.threaded.state();
+        let word = state.memory.read(code_address(state, self.site.address)?.into());
         let instruction = Instruction::decode(word).ok()?;
-        let source = self.word(address)?;
-        if source.place != Place::Constant {
+        let source = self.word(0);
+        if source.location != Location::Constant {
             (self.site.guesses < MAX_GUESSES).then_some(())?;
-            self.exit(Action::ExitIfChanged, source, word, self.again());
+            self.exit(Action::ExitIfChanged, source, constant(word), self.again());
         }
         Some(instruction)
     }
 
-    /// A cell of code: a constant if it can be baked, and otherwise a read.
+    /// A word of the current instruction: a constant if it may be assumed, and otherwise a read.
     #[inline(always)]
-    fn word(&mut self, address: u64) -> Option<Operand> {
-        let memory = &mut self.core.state.memory;
-        memory.mark(address)?;
-        memory.bake(address as usize).map(constant).or(cell(Place::Absolute, address as i64))
+    fn word(&mut self, index: usize) -> Operand {
+        let memory = &mut self.threaded.state_mut().memory;
+        let read = |slot| Operand { location: Location::Absolute, value: slot as i64 };
+        memory.assume(self.site.address as usize + index).map_or_else(read, constant)
     }
 
     #[inline(always)]
     fn parameter(&mut self, modes: [Mode; 3], index: usize) -> Option<Parameter> {
-        let word = self.word(self.site.address + 1 + index as u64)?;
-        let shift = i64::from(self.site.shift);
-        let is_baked = word.place == Place::Constant;
-        let is_dense = self.core.state.memory.mark(word.value as u64).is_some();
+        let (word, shift) = (self.word(1 + index), self.shift.into());
+        let is_constant = word.location == Location::Constant;
         Some(match modes[index] {
             Mode::Immediate => Parameter::Direct(word),
-            Mode::Position if is_baked && is_dense => {
-                Parameter::Direct(cell(Place::Absolute, word.value)?)
+            Mode::Position if is_constant => {
+                let slot = self.threaded.state().memory.slot(word.value.try_into().ok()?);
+                let direct = slot.and_then(|slot| cell(Location::Absolute, slot));
+                direct.map_or(Parameter::Indirect(word), Parameter::Direct)
             }
-            Mode::Position => Parameter::Indirect { address: word, from: UNUSED },
-            Mode::Relative if is_baked => {
-                Parameter::Direct(cell(Place::Relative, word.value.checked_add(shift)?)?)
+            Mode::Position => Parameter::Indirect(word),
+            Mode::Relative if is_constant => {
+                Parameter::Direct(cell(Location::Relative, word.value.checked_add(shift)?)?)
             }
-            Mode::Relative => {
-                Parameter::Indirect { address: word, from: cell(Place::Relative, shift)? }
-            }
+            Mode::Relative => Parameter::IndirectRelative(word, shift),
         })
     }
 
     #[inline(always)]
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
-        Some(match self.parameter(modes, index)? {
-            Parameter::Direct(operand) => operand,
-            Parameter::Indirect { address, from } => {
-                self.assign(Action::Load, self.forward(address), from, scratch(index));
-                scratch(index)
-            }
-        })
+        let (action, a, b) = match self.parameter(modes, index)? {
+            Parameter::Direct(operand) => return Some(operand),
+            Parameter::Indirect(a) => (Action::Load, a, UNUSED),
+            Parameter::IndirectRelative(a, b) => (Action::LoadRelative, a, constant(b)),
+        };
+        self.assign(action, self.forward(a), b, scratch(index));
+        Some(scratch(index))
     }
 
-    /// An absolute destination is opened now, so that writing it needs no check.
+    /// An absolute destination is made writable now, so that writing it needs no check.
     #[inline(always)]
     fn destination(&mut self, modes: [Mode; 3], index: usize) -> Option<Parameter> {
         let parameter = self.parameter(modes, index)?;
-        if let Parameter::Direct(Operand { place: Place::Absolute, value }) = parameter {
-            let memory = &mut self.core.state.memory;
-            memory.open(value as usize).ok()?;
-            if memory.mark(value as u64) != Some(Mark::Open) {
-                return Some(Parameter::Indirect { address: constant(value), from: UNUSED });
+        if let Parameter::Direct(Operand { location: Location::Absolute, value }) = parameter {
+            let memory = &mut self.threaded.state_mut().memory;
+            let address = memory.read(u64::from(self.site.address) + 1 + index as u64);
+            if !memory.try_keep_writable(address as u64, value as usize) {
+                return Some(Parameter::Indirect(constant(address)));
             }
         }
         Some(parameter)
@@ -220,7 +251,8 @@ impl<'a> Recorder<'a> {
     /// The operand, or the register if that holds it.
     #[inline(always)]
     fn forward(&self, operand: Operand) -> Operand {
-        if self.last == Some(operand) { Operand { place: Place::Last, value: 0 } } else { operand }
+        let is_last = operand == self.last && operand != UNUSED;
+        if is_last { Operand { location: Location::Last, value: 0 } } else { operand }
     }
 
     fn compute(&mut self, action: Action, modes: [Mode; 3]) -> Option<()> {
@@ -229,116 +261,116 @@ impl<'a> Recorder<'a> {
         // The register stands for one source at most.
         let (a, b) = (self.forward(a), if a == b { b } else { self.forward(b) });
         let (action, a, b) = simplify(action, a, b)?;
-        match destination {
-            Parameter::Direct(d) => self.assign(action, a, b, d),
-            Parameter::Indirect { address, from } => {
-                self.assign(action, a, b, scratch(0));
-                self.emit(Action::Store, address, from, UNUSED);
-            }
-        }
+        let d = if let Parameter::Direct(d) = destination { d } else { scratch(0) };
+        let is_move = (action, b) == (Action::Add, constant(0))
+            && [a.location, d.location] == [Location::Absolute; 2];
+        let (action, b) = if is_move { (Action::Move, UNUSED) } else { (action, b) };
+        self.assign(action, a, b, d);
+        let (action, a, b) = match destination {
+            Parameter::Direct(_) => return Some(()),
+            Parameter::Indirect(a) => (Action::Store, a, UNUSED),
+            Parameter::IndirectRelative(a, b) => (Action::StoreRelative, a, constant(b)),
+        };
+        self.emit(action, a, b, UNUSED);
         Some(())
     }
 
     fn adjust_base(&mut self, modes: [Mode; 3]) -> Option<()> {
         let change = self.source(modes, 0)?;
-        if change.place == Place::Constant && change.value.unsigned_abs() <= MAX_SHIFT {
-            self.site.shift += change.value as i32;
+        let shift = change.value.try_into().ok().and_then(|more| self.shift.checked_add(more));
+        if let Some(shift) = shift.filter(|_| change.location == Location::Constant) {
+            self.shift = shift;
         } else {
             self.emit(Action::Rebase, self.forward(change), UNUSED, UNUSED);
-            self.last = None;
+            self.last = UNUSED;
         }
         Some(())
     }
 
-    /// The value that a parameter has now.
-    #[inline(always)]
-    fn peek(&self, modes: [Mode; 3], index: usize) -> Option<i64> {
-        let state = &self.core.state;
-        state.fetch((modes[index], state.memory.read(state.address + 1 + index as u64))).ok()
-    }
-
-    fn branch(&mut self, jumps_if: bool, modes: [Mode; 3], next: u64) -> Option<Sequel> {
-        let is_set = self.peek(modes, 0)? != 0;
+    fn branch(&mut self, jumps_if: bool, modes: [Mode; 3], next: u32) -> Option<Sequel> {
+        let is_set = self.threaded.state().operand(modes, 0).ok()? != 0;
         let condition = self.source(modes, 0)?;
-        let is_known = self.is_last_constant && self.last == Some(condition);
-        if condition.place != Place::Constant && !is_known {
+        let is_known = self.is_last_constant && self.last == condition;
+        if condition.location != Location::Constant && !is_known {
             let action = if is_set { Action::ExitIfZero } else { Action::ExitIfSet };
             let other_way =
-                if is_set == jumps_if { self.onward(next) } else { self.jump_site(modes)? };
-            self.exit(action, condition, 0, other_way);
+                if is_set == jumps_if { self.onward(next) } else { self.jump_site(modes) };
+            self.exit(action, condition, UNUSED, other_way);
         }
         if is_set != jumps_if {
             return Some(Sequel::At(next));
         }
-        let address = u64::try_from(self.peek(modes, 1)?).ok()?;
+        let address = u32::try_from(self.threaded.state().operand(modes, 1).ok()?).ok()?;
         let target = self.source(modes, 1)?;
-        if target.place != Place::Constant {
+        if target.location != Location::Constant {
             if self.site.guesses >= MAX_GUESSES {
-                self.end(Action::Jump, target);
-                return Some(Sequel::Ended);
+                return Some(self.end(Action::Jump, target, UNUSED));
             }
-            self.exit(Action::ExitIfChanged, target, address as i64, self.again());
+            self.exit(Action::ExitIfChanged, target, constant(address.into()), self.again());
         }
         Some(Sequel::At(address))
     }
 
     /// Where to go for a jump that is not taken this time. Its target is read only when it is
     /// taken, so any but a constant one is left to a trace that starts with this jump.
-    fn jump_site(&mut self, modes: [Mode; 3]) -> Option<Site> {
-        Some(match self.parameter(modes, 1)? {
-            Parameter::Direct(Operand { place: Place::Constant, value }) if value >= 0 => {
-                self.onward(value as u64)
-            }
+    fn jump_site(&mut self, modes: [Mode; 3]) -> Site {
+        let target = self.word(2);
+        match (modes[1], target.location, target.value.try_into()) {
+            (Mode::Immediate, Location::Constant, Ok(address)) => self.onward(address),
             _ => self.again(),
-        })
+        }
     }
 
     #[inline(always)]
     fn assign(&mut self, action: Action, a: Operand, b: Operand, d: Operand) {
-        let is_move =
-            action == Action::Add && b == constant(0) && [a.place, d.place] == [Place::Absolute; 2];
-        self.emit(if is_move { Action::Move } else { action }, a, b, d);
-        (self.last, self.is_last_constant) = (Some(d), action == Action::Set);
+        self.emit(action, a, b, d);
+        self.last = d;
+        self.is_last_constant = (action, a.location) == (Action::Move, Location::Constant);
     }
 
     /// Emits an exit to `target`, which is taken depending on `a`.
-    fn exit(&mut self, action: Action, a: Operand, expected: i64, target: Site) {
-        let op = self.emit(action, self.forward(a), UNUSED, UNUSED);
-        (op.constant, op.b_cost) = (expected, Pair::new(target.shift.into(), UNLINKED));
-        self.core.traces.set_target(target);
+    fn exit(&mut self, action: Action, a: Operand, b: Operand, target: Site) {
+        self.emit(action, self.forward(a), b, UNUSED).1.on_exit = target;
     }
 
     /// Emits an operation that completes the current instruction and the trace.
-    fn end(&mut self, action: Action, a: Operand) -> &mut Op {
-        let site = self.site;
-        let op = self.emit(action, self.forward(a), UNUSED, UNUSED);
-        op.b_cost = Pair::new(site.shift.into(), i64::from(site.steps) + 1);
-        op
+    fn end(&mut self, action: Action, a: Operand, b: Operand) -> Sequel {
+        self.emit(action, self.forward(a), b, UNUSED).0.cost = i16::from(self.site.steps) + 1;
+        Sequel::Ended
     }
 
     #[inline(always)]
-    fn emit(&mut self, action: Action, a: Operand, b: Operand, d: Operand) -> &mut Op {
-        let constant = if a.place == Place::Constant { a.value } else { b.value };
-        let (a_d, b_cost) = (Pair::new(a.value, d.value), Pair::new(b.value, 0));
-        let op = Op { handler: give_way, constant, a_d, b_cost };
-        self.core.traces.push(kind(action, a.place, b.place, d.place), op, self.site)
+    fn emit(
+        &mut self,
+        action: Action,
+        a: Operand,
+        b: Operand,
+        d: Operand,
+    ) -> (&mut Op, &mut Sites) {
+        self.draft.kinds.push(kind(action, a.location, b.location, d.location));
+        let b = if a.location == Location::Constant { a.value } else { b.value };
+        let a_and_d = Pair::new(a.value as i32, d.value as i32);
+        let op = Op { a_and_d, b, link: 0, shift: self.shift, cost: UNLINKED };
+        let sites = Sites { on_yield: self.site, on_exit: self.site };
+        (self.draft.ops.push_mut(op), self.sites.push_mut(sites))
     }
 }
 
-/// Puts two sources in the order of their places, and folds constants. Gives `None` if that
+/// Puts two sources in the order of their locations, and folds constants. Gives `None` if that
 /// overflows.
+#[inline(always)]
 fn simplify(action: Action, a: Operand, b: Operand) -> Option<(Action, Operand, Operand)> {
-    if a.place == Place::Constant && b.place == Place::Constant {
+    if a.location == Location::Constant && b.location == Location::Constant {
         let value = match action {
             Action::Add => a.value.checked_add(b.value)?,
             Action::Multiply => a.value.checked_mul(b.value)?,
             Action::Less => (a.value < b.value).into(),
             _ => (a.value == b.value).into(),
         };
-        return Some((Action::Set, constant(value), UNUSED));
+        return Some((Action::Move, constant(value), UNUSED));
     }
     let (action, a, b) = match action {
-        _ if a.place <= b.place => (action, a, b),
+        _ if a.location <= b.location => (action, a, b),
         Action::Less => (Action::Greater, b, a),
         _ => (action, b, a),
     };

@@ -1,23 +1,34 @@
 //! What every strategy shares: the droid, the map that its answers fill, and the limits.
 
+use super::forks::Forks;
 use super::map::{Cell, Map, known};
-use super::tree::Tree;
-use super::{
-    CELLS_PER_WORD, Error, MAX_CELLS, MAX_STEPS, MAX_STEPS_PER_MOVE, Maze, STEPS_PER_WORD,
-    Solution, Strategy,
-};
+use super::{Error, Maze};
 use crate::Control;
 use crate::intcode::{Event, Machine, Program};
+use crate::memory::{Account, Claim};
 
+/// The most instructions that a droid may take to answer one command.
+const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
+/// The most instructions that a droid may take in all, plus [`STEPS_PER_WORD`] for each word of
+/// its program.
+const MAX_STEPS: u64 = 500_000_000;
+/// See [`MAX_STEPS`].
+const STEPS_PER_WORD: u64 = 10_000;
+/// The most floor cells in a maze, plus [`CELLS_PER_WORD`] for each word of its program. So a
+/// maze that is stored in its program is never too large, and an endless one is soon refused.
+const MAX_CELLS: u64 = 1 << 22;
+/// See [`MAX_CELLS`].
+const CELLS_PER_WORD: u64 = 64;
 /// The limits are checked, and progress is reported, after this many of the droid's instructions.
 /// A move takes at least two, so the limits on cells and memory are never passed by much.
 const STEPS_PER_CHECK: u64 = 1 << 17;
 
-pub(super) struct Survey<'a> {
+pub(super) struct Explorer<'a> {
     pub(super) droid: Machine,
     pub(super) map: Map,
-    /// The bytes that the strategy holds in snapshots.
-    pub(super) held: usize,
+    pub(super) forks: Forks<'a>,
+    /// Covers the droid, the map, and a depth for each floor cell.
+    claim: Claim<'a>,
     /// The oxygen system, and the number of floor cells that were found before it.
     oxygen: Option<(Cell, usize)>,
     floor_cells: u64,
@@ -26,18 +37,32 @@ pub(super) struct Survey<'a> {
     control: Control<'a>,
 }
 
-impl<'a> Survey<'a> {
-    pub(super) fn new(program: &Program, control: Control<'a>) -> Result<Self, Error> {
+impl<'a> Explorer<'a> {
+    pub(super) fn new(
+        program: &Program,
+        control: Control<'a>,
+        account: &'a Account,
+    ) -> Result<Self, Error> {
         let mut droid = Machine::with_history(program, control.bytes_allowed())?;
         droid.set_budget(STEPS_PER_CHECK);
         let words = program.words().len() as u64;
-        Ok(Self { droid, map: Map::new(), held: 0, oxygen: None, floor_cells: 1, words, control })
+        let (claim, forks) = (account.claim(droid.bytes())?, Forks::new(account.claim(0)?));
+        Ok(Self {
+            droid,
+            map: Map::new(),
+            forks,
+            claim,
+            oxygen: None,
+            floor_cells: 1,
+            words,
+            control,
+        })
     }
 
     /// Sends the droid to the unseen cell `there`, in the direction of this index among
     /// [`Direction::ALL`](crate::Direction::ALL). Maps what it finds, and says whether it moved.
     #[inline(always)]
-    pub(super) fn probe(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
+    pub(super) fn try_move(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
         self.droid.input(direction as i64 + 1);
         let status = match self.droid.run() {
             Ok(Event::Output(status)) => status,
@@ -90,7 +115,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn check_limits(&self) -> Result<(), Error> {
+    fn check_limits(&mut self) -> Result<(), Error> {
         // Minutes are counted in 32 bits, and there are fewer of them than floor cells.
         let cells = (MAX_CELLS + CELLS_PER_WORD * self.words).min(u64::from(u32::MAX / 2));
         if self.floor_cells > cells {
@@ -100,20 +125,15 @@ impl<'a> Survey<'a> {
         if self.droid.steps() > steps {
             return Err(Error::TooSlow { steps });
         }
-        self.control.admit(self.droid.bytes() + self.map.bytes() + self.held as u64)?;
+        self.claim.resize(self.droid.bytes() + self.map.bytes() + 4 * self.floor_cells)?;
         Ok(self.control.report(self.floor_cells, None)?)
     }
 
-    /// Gives both answers for the finished map, which a tree saves flooding.
-    pub(super) fn finish(self, tree: Option<Tree>, strategy: Strategy) -> Result<Solution, Error> {
+    /// Gives the finished maze, and the number of floor cells found before its oxygen system.
+    pub(super) fn finish(mut self) -> Result<(Maze, usize), Error> {
         let (oxygen, index) = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
-        drop(self.droid);
-        self.control.admit(2 * self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
-        let mut maze = Maze::new(self.map, oxygen, self.floor_cells as usize);
-        let (moves, minutes) = match tree {
-            Some(tree) => tree.distances_from(index),
-            None => maze.flood()?,
-        };
-        Ok(Solution { moves, minutes, strategy, maze })
+        drop((self.droid, self.forks));
+        self.claim.resize(2 * self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
+        Ok((Maze::new(self.map, oxygen, self.floor_cells as usize), index))
     }
 }

@@ -7,11 +7,12 @@
 //! - Common sequences, such as a comparison and its branch, have one handler for the whole.
 //! - Common handlers exist in several copies, and operations take the copies in turn.
 
-use super::handler::handler;
-use super::op::Action::*;
-use super::op::Place::{Absolute, Constant, Last, Relative};
-use super::op::{Action, Kind, Pattern, Place, extended, kind};
-use super::table::Table;
+use super::handler::{Handler, handler, stop};
+use crate::intcode::trace::op::Action::{self, *};
+use crate::intcode::trace::op::Location::{self, Absolute, Constant, Last, Relative, Unused};
+use crate::intcode::trace::op::{Kind, kind};
+
+type Table = super::table::Table<Handler, 1100>;
 
 /// Repeats a statement for each value of a constant.
 macro_rules! each {
@@ -20,11 +21,11 @@ macro_rules! each {
     };
 }
 
-/// Adds 1, 2, 4, 8 or 16 copies of the handler for a pattern.
+/// Adds 1, 2, 4, 8 or 16 copies of the handler for a pattern of up to six kinds.
 macro_rules! add {
     ($table:ident, $copies:tt, $($kind:expr),+) => {{
-        const PATTERN: Pattern = pattern(&[$($kind),+]);
-        $table.insert(PATTERN, &copies!($copies))
+        const K: &[Kind] = &[$($kind),+, 0, 0, 0, 0, 0];
+        $table.insert(K.split_at(K.len() - 5).0, &copies!($copies))
     }};
 }
 
@@ -35,41 +36,42 @@ macro_rules! copies {
     (8) => { copies!([0 1 2 3 4 5 6 7]) };
     (16) => { copies!([0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15]) };
     ([$($copy:literal)*]) => {
-        [$(handler::<PATTERN, $copy>),*]
+        [$(handler::<{ K[0] }, { K[1] }, { K[2] }, { K[3] }, { K[4] }, { K[5] }, $copy>),*]
     };
 }
 
-const fn pattern(kinds: &[Kind]) -> Pattern {
-    match kinds {
-        [] => 0,
-        [rest @ .., last] => extended(pattern(rest), rest.len(), *last),
-    }
-}
-
-/// The kind of an action with at most one operand.
-const fn unary(action: Action, a: Place) -> Kind {
-    kind(action, a, Constant, Constant)
+/// The kind of an action with one source and no destination.
+const fn unary(action: Action, a: Location) -> Kind {
+    kind(action, a, Unused, Unused)
 }
 
 /// The kind of a move, or of adding a constant.
-const fn offset(from: Place, to: Place) -> Kind {
+const fn offset(from: Location, to: Location) -> Kind {
     kind(Add, from, Constant, to)
 }
 
-const fn set(to: Place) -> Kind {
-    kind(Set, Constant, Constant, to)
+const fn set(to: Location) -> Kind {
+    kind(Move, Constant, Unused, to)
 }
 
-const EXIT: Kind = unary(Exit, Constant);
+const fn guess(a: Location) -> Kind {
+    kind(ExitIfChanged, a, Constant, Unused)
+}
+
+const fn output(a: Location) -> Kind {
+    kind(Output, a, Constant, Unused)
+}
+
+const EXIT: Kind = unary(Exit, Unused);
 const IF_SET: Kind = unary(ExitIfSet, Last);
 const IF_ZERO: Kind = unary(ExitIfZero, Last);
-const MOVE: Kind = kind(Move, Absolute, Constant, Absolute);
+const MOVE: Kind = kind(Move, Absolute, Unused, Absolute);
 const STEP: Kind = offset(Absolute, Absolute);
 const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
-const FETCH: Kind = kind(Load, Last, Constant, Absolute);
+const FETCH: Kind = kind(Load, Last, Unused, Absolute);
 
 pub(super) static TABLE: Table = {
-    let mut table = Table::new();
+    let mut table = Table::new(stop::<false>);
     add_arithmetic(&mut table);
     add_memory_and_control(&mut table);
     add_branches(&mut table);
@@ -80,14 +82,14 @@ pub(super) static TABLE: Table = {
 };
 
 const fn add_arithmetic(table: &mut Table) {
-    each!(D: Place = [Absolute, Relative] => {
+    each!(D: Location = [Absolute, Relative] => {
         add!(table, 8, set(D));
-        each!(A: Place = [Last, Absolute, Relative] => {
+        each!(A: Location = [Last, Absolute, Relative] => {
             add!(table, 8, offset(A, D));
             each!(ACTION: Action = [Multiply, Equal] => add!(table, 4, kind(ACTION, A, Constant, D)));
             each!(ACTION: Action = [Less, Greater] => add!(table, 2, kind(ACTION, A, Constant, D)));
         });
-        each!(AB: (Place, Place) = [
+        each!(AB: (Location, Location) = [
             (Last, Absolute), (Last, Relative), (Absolute, Absolute), (Absolute, Relative),
             (Relative, Relative)
         ] => {
@@ -99,23 +101,24 @@ const fn add_arithmetic(table: &mut Table) {
 }
 
 const fn add_memory_and_control(table: &mut Table) {
-    each!(A: Place = [Last, Absolute] => {
-        add!(table, 4, kind(Load, A, Constant, Absolute));
-        add!(table, 1, kind(Load, A, Relative, Absolute));
+    each!(A: Location = [Last, Absolute] => {
+        add!(table, 4, kind(Load, A, Unused, Absolute));
+        add!(table, 1, kind(LoadRelative, A, Constant, Absolute));
     });
-    add!(table, 1, kind(Load, Constant, Constant, Absolute));
+    add!(table, 1, kind(Load, Constant, Unused, Absolute));
     add!(table, 4, unary(Store, Absolute));
     add!(table, 1, unary(Store, Constant));
-    add!(table, 1, kind(Store, Absolute, Relative, Constant));
-    each!(D: Place = [Absolute, Relative] => add!(table, 2, kind(Input, Constant, Constant, D)));
-    each!(A: Place = [Last, Absolute, Relative] => {
-        each!(ACTION: Action = [ExitIfZero, ExitIfSet, ExitIfChanged] => add!(table, 8, unary(ACTION, A)));
+    add!(table, 1, kind(StoreRelative, Absolute, Constant, Unused));
+    each!(D: Location = [Absolute, Relative] => add!(table, 2, kind(Input, Unused, Unused, D)));
+    each!(A: Location = [Last, Absolute, Relative] => {
+        each!(ACTION: Action = [ExitIfZero, ExitIfSet] => add!(table, 8, unary(ACTION, A)));
+        add!(table, 8, guess(A));
+        add!(table, 1, output(A));
         each!(ACTION: Action = [Jump, Rebase] => add!(table, 2, unary(ACTION, A)));
     });
-    each!(A: Place = [Last, Absolute, Relative, Constant] => add!(table, 1, unary(Output, A)));
     add!(table, 1, unary(Rebase, Constant));
     add!(table, 16, EXIT);
-    add!(table, 1, unary(Yield, Constant));
+    add!(table, 1, unary(Yield, Unused));
 }
 
 /// A result that only decides a branch.
@@ -156,14 +159,14 @@ const fn add_variables(table: &mut Table) {
     }));
     add!(table, 2, MOVE, MOVE, MOVE, MOVE);
     add!(table, 2, MOVE, MOVE, MOVE, MOVE, MOVE);
-    add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, unary(Output, Absolute));
-    add!(table, 1, MOVE, MOVE, unary(Output, Absolute));
-    add!(table, 1, set(Absolute), unary(Output, Last));
+    add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, output(Absolute));
+    add!(table, 1, MOVE, MOVE, output(Absolute));
+    add!(table, 1, set(Absolute), output(Last));
     // A switch, or a row of range checks.
     each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
         add!(table, 4, TEST, IF_SET, TEST, BRANCH);
         add!(table, 8, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
-        add!(table, 2, kind(Input, Constant, Constant, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
+        add!(table, 2, kind(Input, Unused, Unused, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
     });
     add!(table, 8, unary(ExitIfZero, Absolute), unary(ExitIfZero, Absolute));
 }
@@ -191,7 +194,7 @@ const fn add_tables(table: &mut Table) {
 const fn add_frames(table: &mut Table) {
     const COPY: Kind = offset(Relative, Relative);
     const SET: Kind = set(Relative);
-    const RETURN: Kind = unary(ExitIfChanged, Relative);
+    const RETURN: Kind = guess(Relative);
     each!(FIRST: Kind = [COPY, SET, offset(Last, Relative), kind(Add, Relative, Relative, Relative)] => {
         add!(table, 8, FIRST, RETURN);
         add!(table, 8, RETURN, FIRST);
