@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anstyle::{AnsiColor, Style};
 use leastway::Warning;
@@ -26,11 +27,13 @@ pub fn note(message: impl Display) {
 }
 
 /// Reports an error, and gives the exit status for it. A closed pipe is no failure: the reader
-/// has all that it wanted. A [`clap::Error`] is wrong usage.
+/// has all that it wanted. Nor does it undo an earlier one. A [`clap::Error`] is wrong usage.
 pub fn fail(error: &anyhow::Error) -> ExitCode {
+    static HAS_FAILED: AtomicBool = AtomicBool::new(false);
     if is_closed_pipe(error) {
-        return ExitCode::SUCCESS;
+        return ExitCode::from(u8::from(HAS_FAILED.load(Relaxed)));
     }
+    HAS_FAILED.store(true, Relaxed);
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         let _ = usage.print();
         return ExitCode::from(2);
@@ -55,7 +58,7 @@ pub fn display_name(path: &Path) -> String {
 }
 
 /// Whether the error is only that the reader of our output has gone.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod destination;
 mod game;
 mod input;
 mod output;

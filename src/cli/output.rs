@@ -1,17 +1,11 @@
-//! Where results go: standard output, in colour on a terminal, and files written whole or not at all.
+//! Standard output, in colour on a terminal.
 
 use std::fmt::{self, Display};
-use std::fs;
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
-use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
-
-use super::console::display_name;
 
 /// Buffered standard output whose errors say what failed. Pass them up with `?`: a closed pipe
 /// then ends the program quietly. End with `flush`, since dropping it would hide a full disk.
@@ -61,53 +55,4 @@ pub fn colour() -> bool {
 pub fn paint(style: Style, text: impl Display) -> impl Display {
     let style = if colour() { style } else { Style::new() };
     fmt::from_fn(move |f| write!(f, "{style}{text}{style:#}"))
-}
-
-/// A path that was found to be writable before the work that fills it.
-#[derive(Clone, Debug)]
-pub struct Destination(PathBuf);
-
-impl Destination {
-    /// Checks that the file can be written, and leaves nothing behind.
-    pub fn new(path: &Path) -> Result<Self> {
-        // Follow a link, so that its target is replaced and the link stays.
-        let destination = Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
-        destination.draft().with_context(|| format!("cannot write {}", display_name(path)))?;
-        Ok(destination)
-    }
-
-    /// Writes beside the file and then renames, so it is replaced whole or not at all.
-    pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        self.replace(bytes).with_context(|| format!("cannot write {}", display_name(&self.0)))
-    }
-
-    fn replace(&self, bytes: &[u8]) -> Result<()> {
-        let mut draft = self.draft()?;
-        draft.as_file_mut().write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.0).map_err(|failure| failure.error)?;
-        Ok(())
-    }
-
-    /// An empty temporary file beside this one, with the permissions that this one should have.
-    fn draft(&self) -> Result<NamedTempFile> {
-        let old = self.0.metadata().ok();
-        if let Some(old) = &old {
-            ensure!(old.is_file(), "it is not a regular file");
-            ensure!(!old.permissions().readonly(), "it is read-only");
-        }
-        let folder = self.0.parent().context("it is not a file name")?;
-        let draft = tempfile::Builder::new()
-            .prefix(".leastway-")
-            .make_in(folder, |path| fs::File::create_new(path))?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        Ok(draft)
-    }
-}
-
-/// Replaces a file whole or not at all.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    Destination::new(path)?.write(bytes)
 }

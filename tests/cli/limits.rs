@@ -51,7 +51,7 @@ fn a_bad_output_path_is_found_before_the_work() {
     std::fs::create_dir(scratch.path("folder.png")).unwrap();
     for (args, words) in [
         ("missing --picture nowhere/a.png", "cannot write nowhere/a.png"),
-        ("missing --picture folder.png", "not a regular file"),
+        ("missing --picture folder.png", "is a directory"),
         ("scale missing --plot nowhere/a.svg", "cannot write nowhere/a.svg"),
         ("generate chiton --rows 0 --output nowhere/a", "cannot write nowhere/a"),
     ] {

@@ -1,6 +1,8 @@
 //! The real binary, as scripts and people see it.
 
 mod check;
+#[cfg(target_os = "linux")]
+mod files;
 mod harness;
 mod intcode;
 mod limits;

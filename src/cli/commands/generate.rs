@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Subcommand, ValueHint};
 use leastway::generate::{self, GridKind, MazeKind};
 
-use crate::cli::output::{self, Destination};
+use crate::cli::destination::{Destination, NO_INPUTS};
 use crate::cli::values::one_of;
 
 const EXAMPLES: &str = "\
@@ -29,9 +29,10 @@ pub struct Args {
     #[arg(long, global = true, value_name = "N", default_value_t = 1)]
     seed: u64,
 
-    /// Write to this file, whole or not at all [default: standard output]
+    /// Write to this file, whole or not at all; - is standard output
     #[arg(long, short, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    output: Option<PathBuf>,
+    #[arg(default_value = "-")]
+    output: PathBuf,
 }
 
 #[derive(Debug, Subcommand)]
@@ -75,15 +76,12 @@ enum Shape {
 }
 
 pub fn run(Args { shape, seed, output }: Args) -> Result<ExitCode> {
-    let destination = output.as_deref().map(Destination::new).transpose()?;
+    let destination = Destination::new(&output, NO_INPUTS)?;
     let text = match shape {
         Shape::Chiton { kind, rows, columns } => generate::grid(kind, rows, columns, seed),
         Shape::Amphipod { rooms, depth, ends } => generate::burrow(rooms, depth, ends, seed),
         Shape::Oxygen { kind, rows, columns } => generate::droid(kind, rows, columns, seed),
     }?;
-    match destination {
-        Some(destination) => destination.write(text.as_bytes())?,
-        None => output::print(text.as_bytes())?,
-    }
+    destination.write(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -16,7 +16,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::console;
-use super::output::Destination;
+use super::destination::Destination;
 pub use burrow::BurrowScene;
 use canvas::Canvas;
 pub use cave::CaveScene;
@@ -49,13 +49,13 @@ pub struct Picture {
 
 impl Picture {
     /// Checks the file's extension and its place, so that a mistake costs no work.
-    pub fn new(path: &Path) -> Result<Self> {
+    pub fn new(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let animated = match path.extension().unwrap_or_default() {
             extension if extension.eq_ignore_ascii_case("gif") => true,
             extension if extension.eq_ignore_ascii_case("png") => false,
             _ => return Err(console::usage("--picture needs a name that ends in .png or .gif")),
         };
-        Ok(Self { destination: Destination::new(path)?, animated })
+        Ok(Self { destination: Destination::new(path, inputs)?, animated })
     }
 
     pub fn is_animated(&self) -> bool {

@@ -37,9 +37,9 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
         return Err(console::usage("--picture draws one input, and several were given"));
     }
     options.repeat.map(timing::check_runs).transpose()?;
-    let picture = options.picture.as_deref().map(Picture::new).transpose()?;
     let stdin = [PathBuf::from(STDIN)];
     let files = if options.files.is_empty() { &stdin[..] } else { &options.files };
+    let picture = options.picture.as_deref().map(|path| Picture::new(path, files)).transpose()?;
     let batch = Batch { files, options, picture: picture.as_ref(), solve };
 
     let mut status = ExitCode::SUCCESS;

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use leastway::amphipod::{Attempt, Burrow, MoveList};
 
 use crate::cli::console::display_name;
+use crate::cli::destination::{Destination, NO_INPUTS};
 use crate::cli::game::{part_of, replay};
 use crate::cli::input::{Input, STDIN};
-use crate::cli::output;
 use crate::cli::solve::Part;
 
 const SAMPLE: &str = include_str!("../../../../inputs/amphipod.txt");
@@ -78,7 +78,7 @@ impl Record {
     /// Replaces the file whole, or leaves it as it was.
     pub fn save(&mut self) -> Result<()> {
         let text = self.text();
-        output::write_file(&self.path, text.as_bytes())?;
+        Destination::new(&self.path, NO_INPUTS)?.write(text.as_bytes())?;
         self.saved = text;
         Ok(())
     }

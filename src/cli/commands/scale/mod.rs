@@ -17,8 +17,8 @@ use leastway::chiton::{Backend, Cave, Engine, Error, Grid, Search};
 use leastway::{Progress, Stopped};
 
 use crate::cli::console;
+use crate::cli::destination::Destination;
 use crate::cli::input::Input;
-use crate::cli::output::Destination;
 use crate::cli::progress::Bar;
 use crate::cli::resources::Resources;
 use crate::cli::timing::clocked;
@@ -123,7 +123,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if !args.plot.as_ref().is_none_or(is_svg) {
         return Err(console::usage("--plot needs a name that ends in .svg"));
     }
-    let plot = args.plot.as_deref().map(Destination::new).transpose()?;
+    let plot =
+        args.plot.as_deref().map(|path| Destination::new(path, &[&args.file])).transpose()?;
     let grid = Input::read(&args.file)?.parse(Grid::parse_with_warnings)?;
 
     let mut table = Table::new(if args.json { Format::Json } else { args.format });
@@ -132,7 +133,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         for &engine in &args.engine {
             for &threads in &args.threads {
                 let row = args.row(&grid, tiles, Contender { engine, threads }, &rows);
-                table.print(&row)?;
+                match table.print(&row) {
+                    // The plot is still wanted when nobody reads the table.
+                    Err(error) if plot.is_some() && console::is_closed_pipe(&error) => {}
+                    printed => printed?,
+                }
                 check_agreement(&row, &rows)?;
                 rows.push(row);
             }
