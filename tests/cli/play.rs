@@ -1,5 +1,9 @@
 //! `leastway play`, driven through a pseudo-terminal and read off an emulated screen.
 
+use std::io::Read;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
 use crate::harness::{BURROW, Scratch};
 use crate::terminal::Terminal;
 
@@ -71,9 +75,11 @@ fn ctrl_c_and_a_signal_lose_nothing_and_restore_the_terminal() {
     player.expect("", "Energy: 0").expect("a0\r", "1 move").expect(CTRL_C, "Saved 1 move");
     assert_eq!(player.status(), 0);
 
-    let mut player = Terminal::start(&scratch, "play");
-    player.expect("", "Resumed after 1 move").expect("b1\r", "2 moves");
-    assert_eq!(player.signal("TERM").expect("", "Saved 2 moves").status(), 0);
+    for (signal, keys, moves) in [("TERM", "b1\r", "2 moves"), ("HUP", "u", "1 move")] {
+        let mut player = Terminal::start(&scratch, "play");
+        player.expect("", "Resumed after").expect(keys, &format!("in {moves}"));
+        assert_eq!(player.signal(signal).expect("", &format!("Saved {moves}")).status(), 0);
+    }
 }
 
 #[test]
@@ -108,10 +114,49 @@ fn other_files_are_never_written_over() {
 }
 
 #[test]
-fn a_long_search_gives_way_to_a_key() {
-    let scratch = Scratch::with("hard.txt", leastway::generate::burrow(6, 6, 5, 1).unwrap());
+fn a_file_that_another_program_wrote_is_kept() {
+    let scratch = Scratch::with("day23.txt", BURROW);
+    let [mut first, mut second] = [(); 2].map(|()| Terminal::start(&scratch, "play day23.txt"));
+    second.expect("", "Energy: 0");
+    first.expect("", "Energy: 0").expect("!", "Sorted, for 12521");
+    second.expect("a0\r", "now in day23.2.moves").expect("q", "leastway play day23.2.moves");
+    assert!(scratch.read_text("day23.moves").contains("12521 spent"));
+    scratch.write("day23.moves", "my shopping list");
+    first.expect("u", "now in day23.3.moves");
+    assert_eq!(scratch.read_text("day23.moves"), "my shopping list");
+    assert!(scratch.read_text("day23.2.moves").contains("A-0"));
+}
+
+#[test]
+fn the_command_that_resumes_can_be_pasted_into_a_shell() {
+    let scratch = Scratch::with("-a$b.txt", BURROW);
+    let mut player = Terminal::start(&scratch, "play ./-a$b.txt");
+    player.expect("", "Energy: 0").expect("a0\rq", "leastway play './-a$b.moves'");
+}
+
+#[test]
+fn the_game_ends_when_its_terminal_goes_without_a_signal() {
+    let scratch = Scratch::new();
+    let (mut terminal, inside) = pty_process::blocking::open().unwrap();
+    let stream = || inside.as_fd().try_clone_to_owned().unwrap();
+    let mut child = scratch.leastway("play").stdin(stream()).stdout(stream()).spawn().unwrap();
+    terminal.read_exact(&mut [0; 200]).unwrap();
+    drop(terminal);
+    let has_ended = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        child.try_wait().unwrap().is_some()
+    });
+    let _ = (child.kill(), child.wait());
+    assert!(has_ended);
+}
+
+#[test]
+fn a_long_search_gives_way_to_a_key_but_not_to_a_resize() {
+    let scratch = Scratch::with("hard.txt", leastway::generate::burrow(7, 6, 8, 1).unwrap());
     let mut player = Terminal::start(&scratch, "play hard.txt");
-    player.expect("", "Energy: 0").expect("?", "Searching...").expect("a0\r", "1 move");
+    player.expect("", "Energy: 0").expect("?", "Searching...").signal("WINCH");
+    assert!(player.stays_still(Duration::from_millis(500)), "{}", player.screen().contents());
+    player.expect("a0\r", "1 move");
 }
 
 #[test]

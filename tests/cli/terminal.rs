@@ -55,6 +55,11 @@ impl Terminal {
         }
     }
 
+    /// Whether nothing is written to the screen for this long.
+    pub fn stays_still(&mut self, time: Duration) -> bool {
+        self.output.recv_timeout(time).map(|bytes| self.emulator.process(&bytes)).is_err()
+    }
+
     pub fn screen(&self) -> &vt100::Screen {
         self.emulator.screen()
     }

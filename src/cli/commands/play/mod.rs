@@ -64,7 +64,7 @@ fn interact(session: &mut Session, resources: &Resources) -> io::Result<()> {
     loop {
         let (width, height) = terminal.size();
         terminal.show(&screen::draw(session, width, height))?;
-        match terminal.request()? {
+        match terminal.request() {
             Request::Press(key) => {
                 session.press(key, &mut |burrow| solve(burrow, &terminal, resources))
             }
@@ -102,7 +102,10 @@ fn take_leave(record: &mut Record) -> Result<()> {
     }
     if record.exists() {
         let (moves, spent) = (count_moves(record.current.moves().len()), record.current.spent());
+        // A name that starts with a dash would be taken for an option.
         let name = record.name();
+        let name = if name.starts_with('-') { format!("./{name}") } else { name };
+        let name = shell_escape::escape(name.into());
         let text = format!("Saved {moves} and {spent} energy. To resume: leastway play {name}\n");
         output::print(text.as_bytes())?;
     }

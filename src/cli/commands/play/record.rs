@@ -1,6 +1,8 @@
 //! The saved game: one move list for each attempt, with the one in play last.
 
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use leastway::amphipod::{Attempt, Burrow, MoveList};
@@ -12,7 +14,7 @@ use crate::cli::input::{Input, STDIN};
 use crate::cli::solve::Part;
 
 const SAMPLE: &str = include_str!("../../../../inputs/amphipod.txt");
-/// The most earlier attempts that are kept. The oldest but the best make way.
+/// The most earlier attempts that are kept. The oldest is dropped first, unless it is the best.
 const MAX_ATTEMPTS: usize = 200;
 
 /// All the attempts at one burrow, and the file that holds them.
@@ -21,8 +23,10 @@ pub struct Record {
     pub current: Attempt,
     earlier: Vec<Attempt>,
     path: PathBuf,
-    /// What the file holds, or what it need not hold because nothing has been played.
+    /// The game as it was last saved, or as it was opened.
     saved: String,
+    /// What the file held when this game last read or wrote it.
+    on_disk: Vec<u8>,
 }
 
 impl Record {
@@ -47,13 +51,14 @@ impl Record {
             }
         };
         let path = save.unwrap_or(default);
+        let mut on_disk = Vec::new();
         if path.metadata().is_ok_and(|saved| saved.len() > 0) {
-            attempts = read_save(&path, &start).with_context(|| {
+            (attempts, on_disk) = read_save(&path, &start).with_context(|| {
                 format!("cannot resume from {}; name another file with --save", display_name(&path))
             })?;
         }
         let current = attempts.pop().unwrap_or_else(|| Attempt::new(&start));
-        let mut record = Self { current, earlier: attempts, path, saved: String::new() };
+        let mut record = Self { current, earlier: attempts, path, saved: String::new(), on_disk };
         record.saved = record.text();
         Ok(record)
     }
@@ -75,11 +80,19 @@ impl Record {
         self.path.is_file()
     }
 
-    /// Replaces the file whole, or leaves it as it was.
+    /// Replaces the file whole, or leaves it as it was. If another program has written to the file,
+    /// the game moves to a free name beside it, so that neither is lost.
     pub fn save(&mut self) -> Result<()> {
+        let _lock = lock_folder_of(&self.path);
+        let is_ours = |held: Vec<u8>| held.is_empty() || held == self.on_disk;
+        let mut path = self.path.clone();
+        if path.is_file() && !fs::read(&path).is_ok_and(is_ours) {
+            let mut names = (2..).map(|number| self.path.with_extension(format!("{number}.moves")));
+            path = names.find(|name| name.symlink_metadata().is_err()).expect("some name is free");
+        }
         let text = self.text();
-        Destination::new(&self.path, NO_INPUTS)?.write(text.as_bytes())?;
-        self.saved = text;
+        Destination::new(&path, NO_INPUTS)?.write(text.as_bytes())?;
+        (self.path, self.on_disk, self.saved) = (path, text.clone().into(), text);
         Ok(())
     }
 
@@ -102,6 +115,18 @@ impl Record {
             self.earlier.remove(usize::from(keep_oldest));
         }
     }
+}
+
+/// Keeps other games from saving between our look at a file and our write. A folder that cannot be
+/// locked within a second is used as it is.
+fn lock_folder_of(path: &Path) -> Option<File> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
+    let folder = File::open(path.parent()?).ok()?;
+    for _ in 0..100 {
+        let Err(TryLockError::WouldBlock) = folder.try_lock() else { break };
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Some(folder)
 }
 
 fn total(attempt: &Attempt) -> Option<u64> {
@@ -137,11 +162,11 @@ fn read_attempts(input: &Input, start: &Burrow) -> Result<Vec<Attempt>> {
     lists.iter().filter(|list| list.start() == Some(start)).map(replay).collect()
 }
 
-/// The attempts in a file that is about to be written over, and so must hold nothing else.
-fn read_save(path: &Path, start: &Burrow) -> Result<Vec<Attempt>> {
+/// The attempts and the bytes of a file that is about to be written over, and so must hold nothing else.
+fn read_save(path: &Path, start: &Burrow) -> Result<(Vec<Attempt>, Vec<u8>)> {
     let input = Input::read(path)?;
     let lists = input.parse(MoveList::parse_all)?;
     ensure!(game_start(&input).is_some(), "it is not a saved game");
     ensure!(lists.iter().all(|list| list.start() == Some(start)), "it is for another burrow");
-    read_attempts(&input, start)
+    Ok((read_attempts(&input, start)?, input.bytes))
 }

@@ -113,8 +113,8 @@ impl Session {
         }
         if self.record.text() != before {
             self.drop_choice();
-            self.save();
             self.announce_end();
+            self.save();
             if self.outlook.is_some() {
                 self.look_ahead(solver);
             }
@@ -139,8 +139,12 @@ impl Session {
             '!' => self.finish(solver),
             'O' if self.outlook.is_some() => self.outlook = None,
             'O' => self.look_ahead(solver),
-            'S' if self.save() => self.message = format!("Saved to {}.", self.record.name()),
-            'S' => {}
+            'S' => {
+                self.save();
+                if self.save_error.is_none() && self.message.is_empty() {
+                    self.message = format!("Saved to {}.", self.record.name());
+                }
+            }
             _ => self.message = "That key does nothing. The keys are listed below.".into(),
         }
     }
@@ -150,9 +154,14 @@ impl Session {
         self.typed.clear();
     }
 
-    fn save(&mut self) -> bool {
+    fn save(&mut self) {
+        let old_name = self.record.name();
         self.save_error = self.record.save().err().map(|error| format!("{error:#}"));
-        self.save_error.is_none()
+        let name = self.record.name();
+        if name != old_name {
+            self.message =
+                format!("Something else wrote {old_name}, so this game is now in {name}.");
+        }
     }
 
     fn jump(&mut self) {

@@ -1,8 +1,12 @@
 //! Takes over the terminal, and gives it back on every exit: a return, a panic or a signal.
+//!
+//! Events are read on a thread of their own. crossterm allows only one thread to read them, and its
+//! read never returns once the terminal has gone.
 
-use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -12,7 +16,7 @@ use crossterm::{cursor, execute, queue};
 
 use super::session::Key;
 
-/// How long a signal may go unnoticed.
+/// How long a signal, or the loss of the terminal, may go unnoticed.
 const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 /// The size to assume when the terminal does not know its own.
 const USUAL_SIZE: (u16, u16) = (80, 24);
@@ -25,10 +29,21 @@ pub enum Request {
     Quit,
 }
 
+impl Request {
+    fn is_key(self) -> bool {
+        !matches!(self, Self::Redraw)
+    }
+}
+
 /// The terminal in raw mode, on its alternate screen, until this is dropped.
 #[derive(Debug)]
 pub struct Terminal {
     told_to_end: Arc<AtomicBool>,
+    /// Whether the keys come from standard input, which may be another terminal than the screen.
+    reads_stdin: bool,
+    requests: Mutex<Receiver<Request>>,
+    /// How many of the waiting requests are keys.
+    keys: Arc<AtomicUsize>,
 }
 
 impl Terminal {
@@ -37,6 +52,8 @@ impl Terminal {
         for &signal in signal_hook::consts::TERM_SIGNALS {
             signal_hook::flag::register(signal, Arc::clone(&told_to_end))?;
         }
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&told_to_end))?;
         // A panic's message would vanish with the alternate screen, so leave that first.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
@@ -44,7 +61,20 @@ impl Terminal {
             report(panic);
         }));
         terminal::enable_raw_mode()?;
-        let entered = Self { told_to_end };
+        let (sender, requests) = mpsc::channel();
+        let (keys, reads_stdin) = (Arc::<AtomicUsize>::default(), io::stdin().is_terminal());
+        let entered =
+            Self { told_to_end, reads_stdin, requests: requests.into(), keys: keys.clone() };
+        std::thread::Builder::new().spawn(move || {
+            while let Ok(event) = event::read() {
+                let request = match event {
+                    Event::Key(key) if key.kind != KeyEventKind::Release => translate(key),
+                    _ => Request::Redraw,
+                };
+                keys.fetch_add(request.is_key().into(), Relaxed);
+                let _ = sender.send(request);
+            }
+        })?;
         execute!(
             io::stdout(),
             terminal::EnterAlternateScreen,
@@ -81,21 +111,30 @@ impl Terminal {
     }
 
     /// Waits for the player.
-    pub fn request(&self) -> io::Result<Request> {
-        while !self.told_to_end.load(Ordering::Relaxed) {
-            if event::poll(SIGNAL_DELAY)? {
-                return Ok(match event::read()? {
-                    Event::Key(key) if key.kind != KeyEventKind::Release => translate(key),
-                    _ => Request::Redraw,
-                });
+    pub fn request(&self) -> Request {
+        let requests = self.requests.lock().expect("no other thread takes requests");
+        while !self.is_over() {
+            match requests.recv_timeout(SIGNAL_DELAY) {
+                Ok(request) => {
+                    self.keys.fetch_sub(request.is_key().into(), Relaxed);
+                    return request;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
             }
         }
-        Ok(Request::Quit)
+        Request::Quit
     }
 
-    /// Whether a key or a signal is waiting. It is left for [`request`](Self::request).
+    /// Whether a key is waiting or the game must end. Both are left for [`request`](Self::request).
     pub fn is_interrupted(&self) -> bool {
-        self.told_to_end.load(Ordering::Relaxed) || event::poll(Duration::ZERO).unwrap_or(true)
+        self.keys.load(Relaxed) > 0 || self.is_over()
+    }
+
+    /// Whether a signal has come, or the terminal has gone.
+    fn is_over(&self) -> bool {
+        let has_keys = !self.reads_stdin || io::stdin().is_terminal();
+        self.told_to_end.load(Relaxed) || !has_keys || !io::stdout().is_terminal()
     }
 }
 
