@@ -24,19 +24,26 @@
 
 // burrow     the walls, and who stands where
 // diagram    reads a burrow
+// series     reads a game that is drawn as diagrams
 // rules      the legal moves
 // move_list  reads and writes moves
 // attempt    a game's history
+// between    the cheapest moves from one diagram to the next
 // verdict    the moves of an attempt that lost energy
 // search     the least energy, with its own list of files and terms
 mod attempt;
+mod between;
 mod burrow;
 mod diagram;
 mod move_list;
 mod rules;
 mod search;
+mod series;
 mod verdict;
 
+use std::str::FromStr;
+
+use crate::ParseError;
 pub use crate::simd::Backend;
 pub use attempt::{Attempt, Stage};
 pub use burrow::{Burrow, Place, Pod};
@@ -44,3 +51,19 @@ pub use move_list::MoveList;
 pub use rules::{Illegal, Move, Spot};
 pub use search::{Engine, Error, Search, Solution};
 pub use verdict::{Loss, Verdict};
+
+impl FromStr for Burrow {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
+    }
+}
+
+impl FromStr for MoveList {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
+    }
+}

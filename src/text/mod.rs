@@ -51,7 +51,7 @@ impl<'a> Text<'a> {
         Self(UTF_8.decode(bytes).0)
     }
 
-    fn lines(&self) -> impl Iterator<Item = Line<'_>> {
+    pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         line::split(&self.0)
     }
 

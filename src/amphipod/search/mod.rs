@@ -32,13 +32,15 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
+
 use self::game::{Game, Path};
 use self::state::{General, Layout, Puzzle};
 use super::{Burrow, Move};
 use crate::simd::{Backend, Cpu, with_vectors};
 use crate::{Control, Stopped};
 
-/// How to search. Every engine gives the same energy.
+/// How to search. Every engine gives the same energy. It displays as its [`name`](Self::name).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
@@ -62,6 +64,12 @@ impl Engine {
             Self::Serial => "serial",
             Self::Parallel => "parallel",
         }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

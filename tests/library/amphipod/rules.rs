@@ -1,7 +1,8 @@
 //! The rules: which moves are legal, and what is said of the others.
 
+use leastway::Control;
 use leastway::amphipod::Spot::{Hallway, Room};
-use leastway::amphipod::{Illegal, Place};
+use leastway::amphipod::{Attempt, Illegal, Place};
 
 use super::reference::{Diagram, drawn, random_burrow};
 use super::{puzzle_burrow, start};
@@ -73,4 +74,23 @@ fn only_a_puzzle_start_unfolds() {
     assert_eq!(start("BCBD/ADCA").unfolded(), Some(start("BCBD/DCBA/DBAC/ADCA")));
     assert_eq!(start("BCBD/DCBA/DBAC/ADCA").unfolded(), None);
     assert_eq!(puzzle_burrow("...B.......", "BC.D/ADCA").unfolded(), None);
+}
+
+#[test]
+fn the_moves_between_two_positions_are_no_dearer_than_any_game() {
+    for seed in 0..150 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (rooms, depth) = (rng.usize(1..=4), rng.usize(1..=2));
+        let start = random_burrow(&mut rng, rooms, depth, 2);
+        let (mut played, mut found) = (Attempt::new(&start), Attempt::new(&start));
+        for _ in 0..rng.usize(..7) {
+            let Some(step) = rng.choice(played.burrow().legal_moves()) else { break };
+            played.play_all(&[step.spots()]).unwrap();
+        }
+        assert!(found.play_to(played.burrow(), Control::new()).unwrap(), "seed {seed}");
+        assert!(
+            found.burrow() == played.burrow() && found.spent() <= played.spent(),
+            "seed {seed}"
+        );
+    }
 }

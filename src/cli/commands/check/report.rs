@@ -1,0 +1,35 @@
+//! The line that `leastway check --json` prints for each attempt.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::cli::output;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub total: u64,
+    /// `None` for an unsolvable burrow.
+    pub optimum: Option<u64>,
+    pub losses: Vec<Loss>,
+    /// Whether the attempt reaches the goal.
+    pub finished: bool,
+}
+
+/// A step that raised the best total still within reach.
+#[derive(Debug, Serialize)]
+pub struct Loss {
+    /// Counted from 1.
+    pub step: usize,
+    /// `None` if the goal is out of reach after it.
+    pub loss: Option<u64>,
+}
+
+impl Report {
+    pub fn print(&self) -> Result<()> {
+        let mut out = output::stdout();
+        output::json_line(&mut out, self)?;
+        Ok(out.flush()?)
+    }
+}
