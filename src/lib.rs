@@ -6,7 +6,8 @@
 //! | [`amphipod`] | 2021 day 23 | The least energy that sorts a burrow, and the moves. |
 //! | [`oxygen`] | 2019 day 15 | The maze that a droid's program holds, and the distances in it. |
 //!
-//! [`intcode`] runs any Intcode program, and [`generate`] makes seeded inputs of any size.
+//! [`raster`] finds routes across any map of costs, [`intcode`] runs any Intcode program, and
+//! [`generate`] makes seeded inputs of any size.
 //!
 //! Each puzzle has the same shape: parse the input, build a `Search`, and solve it. A [`Control`]
 //! sets a search's threads and memory, and can watch or cancel it. The library never prints and
@@ -41,6 +42,7 @@ pub mod chiton;
 pub mod generate;
 pub mod intcode;
 pub mod oxygen;
+pub mod raster;
 
 mod control;
 mod grid;

@@ -44,6 +44,23 @@ impl Claim<'_> {
         self.bytes = bytes;
         Ok(())
     }
+
+    /// The bytes that this counts.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Adds `item` to `vec`, and counts whatever that makes it grow.
+    #[inline]
+    pub(crate) fn push<T>(&mut self, vec: &mut Vec<T>, item: T) -> Result<(), Stopped> {
+        if vec.len() == vec.capacity() {
+            let more = 16 + vec.len() / 4;
+            self.resize(self.bytes + more as u64 * size_of::<T>() as u64)?;
+            vec.try_reserve_exact(more).map_err(|_| refused::<T>(vec.len() + more))?;
+        }
+        vec.push(item);
+        Ok(())
+    }
 }
 
 impl Drop for Claim<'_> {

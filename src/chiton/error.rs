@@ -50,11 +50,16 @@ pub enum Error {
     /// The periodic engine was asked a question that it does not cover.
     #[error(
         "the periodic engine needs a square tile repeated N by N times, and gives only the least \
-         risk from the first corner to the last; the sweep covers other shapes, cells and routes"
+         risk between the top left and the bottom right; the sweep covers other shapes, cells and routes"
     )]
     NotPeriodic,
     /// The periodic engine's bounds did not meet. The answer lies between them.
-    #[error("no proof was found: the least risk is at least {} and at most {}", .0.lower, .0.upper)]
+    #[error(
+        "no proof was found: the least risk is at least {} and at most {}; for the exact figure, \
+         use the sweep engine, with few enough tiles that the cave has at most {MAX_CELLS} cells",
+        .0.lower,
+        .0.upper
+    )]
     Unproved(Bounds),
     /// The CPU lacks the instructions of the chosen backend.
     #[error("this CPU cannot run the {} backend", .0.name())]

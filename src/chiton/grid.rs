@@ -12,7 +12,7 @@ use crate::grid::Cell;
 pub(super) const MAX_RISK: u8 = 9;
 
 /// Spare bytes after the last row, so that a vector load may start at any cell.
-pub(super) const PADDING: usize = 16;
+pub(super) const PADDING: usize = crate::grid::SIDE;
 
 /// One tile of risks from 1 to 9, as a puzzle input gives it. It is never empty.
 #[derive(Clone, PartialEq, Eq)]
@@ -154,16 +154,17 @@ impl Lift {
     }
 
     /// Raises a risk, wrapping from the greatest to 1.
-    fn apply(self, risk: u8) -> u8 {
-        let sum = risk + self.0;
-        if sum > MAX_RISK { sum - MAX_RISK } else { sum }
+    #[inline(always)]
+    pub(super) fn apply(self, risk: u8) -> u8 {
+        let sum = risk.wrapping_add(self.0);
+        // A sum that is in range wraps below 0 here, which leaves it the lesser of the two.
+        sum.min(sum.wrapping_sub(MAX_RISK + 1).saturating_add(1))
     }
 
     /// The same for each byte of a vector.
     #[inline(always)]
     pub(super) fn apply_to_vector<S: Simd>(risks: S::u8s, lifts: S::u8s) -> S::u8s {
         let sums = risks + lifts;
-        // A sum that is in range wraps below 0 here, which leaves it the lesser of the two.
         sums.min((sums - (MAX_RISK + 1)).saturating_add(1))
     }
 }

@@ -19,10 +19,14 @@
 // | --- | --- |
 // | `grid.rs`, `parse.rs` | A tile of risks, and the cave made of it. A tile's *lift* is what it adds to risks. |
 // | `view.rs` | A *view*: the rectangle of a cave that a search needs, mirrored to start in a corner. |
-// | `search.rs` | Checks a question, and picks an engine: `sweep/`, `periodic/`, or one from `crate::grid`. |
+// | `search.rs` | Checks a query, and tries the proof in `periodic/`. |
+// | `engines.rs` | Picks an engine that visits cells: `sweep/`, or one from `crate::grid`. |
+// | `costs.rs` | Makes a view's risks for the block search, a block at a time. |
 // | `distances.rs` | The distance to every cell. |
 
+mod costs;
 mod distances;
+mod engines;
 mod error;
 mod grid;
 mod parse;
@@ -32,9 +36,10 @@ mod sweep;
 mod view;
 
 pub use distances::Distances;
+pub use engines::Engine;
 pub use error::{Bounds, Error};
 pub use grid::{Cave, Grid};
-pub use search::{Engine, Search, Solution};
+pub use search::{Search, Solution};
 
 pub use crate::grid::Cell;
 pub use crate::simd::Backend;

@@ -1,54 +1,16 @@
-//! The public search: it checks the question, picks an engine and falls back where it must.
+//! The public search: it checks the query, and turns what an engine finds into an answer.
 
 use super::distances::Distances;
+use super::engines::{Engine, Engines, Trail, Wanted};
 use super::error::{Bounds, Error, MAX_CELLS};
-use super::grid::{Cave, MAX_RISK};
+use super::grid::Cave;
 use super::periodic;
-use super::sweep::{self, Sweeper};
+use super::sweep::Sweeper;
 use super::view::{self, View};
-use crate::grid::{Buckets, ByteCosts, ByteField, Cell, Radix};
+use crate::grid::{Cell, Rules, Spot, Walk};
 use crate::memory::Account;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Direction, Route, Stopped};
-
-/// No step costs more than the greatest risk, so this many buckets hold every pending distance.
-type RiskBuckets = Buckets<{ (MAX_RISK as usize + 1).next_power_of_two() }>;
-
-/// A method of search. Each gives the exact answer or an error.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The fastest for the question: `Periodic` for a large square tiling, and otherwise `Sweep`.
-    #[default]
-    Auto,
-    /// Vector passes over diagonals, in memory that grows with the side and not the area.
-    /// It hands over to `Bucket` on a very winding grid, or if neither end is a corner.
-    Sweep,
-    /// Dijkstra's search with a ring of buckets, in one byte a cell.
-    Bucket,
-    /// Dijkstra's search with a radix heap, in one byte a cell.
-    Radix,
-    /// A lower and an upper bound that meet, in time that does not grow with the tile count.
-    /// It hands a cave of only a few tiles to `Sweep`.
-    Periodic,
-}
-
-impl Engine {
-    /// Every engine.
-    pub const ALL: &'static [Self] =
-        &[Self::Auto, Self::Sweep, Self::Bucket, Self::Radix, Self::Periodic];
-
-    /// The name in lower case, such as `sweep`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Sweep => "sweep",
-            Self::Bucket => "bucket",
-            Self::Radix => "radix",
-            Self::Periodic => "periodic",
-        }
-    }
-}
 
 /// The answer to a [`Search`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +24,7 @@ pub struct Solution {
     pub bounds: Option<Bounds>,
 }
 
-/// A question about a cave: by default, the least risk from the top left to the bottom right.
+/// A search of a cave: by default, the least risk from the top left to the bottom right.
 ///
 /// ```
 /// use leastway::Control;
@@ -90,7 +52,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The most cells that the sweep or Dijkstra's search will visit: a million by a million.
+    /// The most cells that a search will visit: a million by a million.
     pub const MAX_CELLS: u64 = MAX_CELLS;
 
     /// A search from corner to corner with the fastest engine.
@@ -114,7 +76,7 @@ impl<'a> Search<'a> {
         Self { engine, ..self }
     }
 
-    /// Sweeps with this instruction set, and not the fastest that the CPU has.
+    /// Works with this instruction set, and not the fastest that the CPU has.
     pub fn backend(self, backend: Backend) -> Self {
         Self { backend: Some(backend), ..self }
     }
@@ -128,36 +90,53 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     ///
-    /// A cell outside the cave, a question that the chosen engine or backend cannot take, a cave
+    /// A cell outside the cave, a query that the chosen engine or backend cannot take, a cave
     /// past a limit, or cancellation. See [`Error`].
     pub fn solve(&self) -> Result<Solution, Error> {
         self.check()?;
         if let Some(solution) = self.prove()? {
             return Ok(solution);
         }
-        let (view, from, to) = self.shortest_view()?;
-        let solution = self.visit(&view, (from, to), None, &self.control.account())?;
-        Ok(self.turned(solution, from))
+        let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
+        let found = self.engines(&view, (from, to), &account).find(Wanted::Risk)?;
+        Ok(self.solution(found.risk, found.engine, from))
     }
 
-    /// Finds the least risk and a route that has it, in one more byte a cell.
+    /// Finds the least risk and a route that has it, in at most one more byte a cell.
     ///
     /// # Errors
     ///
     /// As for [`solve`](Self::solve).
     pub fn route(&self) -> Result<(Solution, Route), Error> {
         self.check()?;
-        let (view, from, to) = self.shortest_view()?;
-        let (solution, field) = self.visit_all(&view, (from, to), 0)?;
-        let order = Direction::ALL.map(|step| view.mirror(step));
-        let mut steps =
-            field.walk_back((view.spot(to), view.spot(from)), order, |spot| view.risk(spot))?;
-        steps.iter_mut().for_each(|step| *step = view.mirror(*step));
+        let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
+        let mut found = self.engines(&view, (from, to), &account).find(Wanted::Route)?;
+        let (start, mut here, mut near) = (view.spot(from), view.spot(to), found.risk);
+        let distance = |spot| match &mut found.trail {
+            Trail::Blocks(explored) => explored.distance(spot),
+            // The walk asks about cells at most two steps apart, so each gives the next in full.
+            Trail::Field { seen, field, .. } => {
+                near = field.distance(seen.spot(view.cell(spot)), near);
+                near as f64
+            }
+            Trail::None => unreachable!("a route was wanted"),
+        };
+
+        let (mut steps, mut claim) = (Vec::new(), account.claim(0)?);
+        let mut walk = Walk { costs: &view, rules: Rules::four(), distance };
+        walk.back(
+            here,
+            |spot| spot == start,
+            |spot| match step(std::mem::replace(&mut here, spot), spot) {
+                Some(step) => claim.push(&mut steps, step),
+                None => Ok(()),
+            },
+        )?;
         if from == self.from {
             steps.reverse();
             steps.iter_mut().for_each(|step| *step = step.reverse());
         }
-        Ok((self.turned(solution, from), Route::new(steps)))
+        Ok((self.solution(found.risk, found.engine, from), Route::new(steps)))
     }
 
     /// Finds the least risk from the start to every cell.
@@ -167,11 +146,15 @@ impl<'a> Search<'a> {
     /// As for [`solve`](Self::solve).
     pub fn distances(&self) -> Result<Distances, Error> {
         self.check()?;
-        let whole = self.view(Cell::default(), self.cave.last())?;
-        let view = whole.seen_from(self.from).unwrap_or(whole);
-        let ends = (self.from, self.to);
-        let (_, field) = self.visit_all(&view, ends, Distances::extra_bytes(&view))?;
-        Ok(Distances::new(&view, field, view.spot(self.from))?)
+        let (view, account) =
+            (self.view(Cell::default(), self.cave.last())?, self.control.account());
+        // This refuses before the search what could not be held after it.
+        drop(account.claim(view.cells() + Distances::extra_bytes(&view))?);
+        let found = self.engines(&view, (self.from, self.to), &account).find(Wanted::Field)?;
+        let Trail::Field { seen, field, .. } = found.trail else {
+            unreachable!("a field was wanted")
+        };
+        Ok(Distances::new(&seen, field, seen.spot(self.from))?)
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -196,38 +179,39 @@ impl<'a> Search<'a> {
     fn shortest_view(&self) -> Result<(View<'a>, Cell, Cell), Error> {
         let (first, last) = view::reach(self.cave, self.from, self.to);
         let view = self.view(first, last)?;
-        let from_corner = |from, to| Some((view.seen_from(from)?, from, to));
-        let cornered = from_corner(self.from, self.to).or_else(|| from_corner(self.to, self.from));
-        Ok(cornered.unwrap_or((view, self.from, self.to)))
+        let turns = view.seen_from(self.from).is_none() && view.seen_from(self.to).is_some();
+        Ok(if turns { (view, self.to, self.from) } else { (view, self.from, self.to) })
+    }
+
+    fn engines<'s>(
+        &self,
+        view: &'s View<'s>,
+        (from, to): (Cell, Cell),
+        account: &'s Account,
+    ) -> Engines<'s>
+    where
+        'a: 's,
+    {
+        let Self { engine, backend, control, .. } = *self;
+        Engines { view, ends: [view.spot(from), view.spot(to)], engine, backend, control, account }
     }
 
     /// Corrects a search that set out from the goal: it paid for the start in place of the goal.
-    fn turned(&self, solution: Solution, set_out_from: Cell) -> Solution {
-        let risk = |cell| u64::from(self.cave.risk_within(cell));
-        Solution { risk: solution.risk + risk(set_out_from) - risk(self.from), ..solution }
+    fn turned(&self, total: u64, set_out_from: Cell) -> Option<u64> {
+        let risk = |cell| i64::from(self.cave.risk_within(cell));
+        total.checked_add_signed(risk(set_out_from) - risk(self.from))
     }
 
-    /// Finds the distance of every cell. The caller will then need `extra_bytes` beside the field.
-    fn visit_all(
-        &self,
-        view: &View<'_>,
-        ends: (Cell, Cell),
-        extra_bytes: u64,
-    ) -> Result<(Solution, ByteField), Error> {
-        if self.engine == Engine::Periodic {
-            return Err(Error::NotPeriodic);
-        }
-        let account = self.control.account();
-        let mut claim = account.claim(view.cells() + extra_bytes)?;
-        claim.resize(view.cells())?;
-        let mut field = ByteField::new(view.rows, view.columns)?;
-        Ok((self.visit(view, ends, Some(&mut field), &account)?, field))
+    fn solution(&self, total: u64, engine: Engine, set_out_from: Cell) -> Solution {
+        let risk = self.turned(total, set_out_from).expect("few enough cells were visited");
+        Solution { risk, engine, bounds: None }
     }
 
     /// The periodic engine's answer, or `None` where another engine should take over.
     fn prove(&self) -> Result<Option<Solution>, Error> {
+        let (first, last) = (Cell::default(), self.cave.last());
         let covered = periodic::covers(self.cave)
-            && (self.from, self.to) == (Cell::default(), self.cave.last());
+            && [(first, last), (last, first)].contains(&(self.from, self.to));
         let cells = self.cave.rows().saturating_mul(self.cave.columns());
         let (may_sweep, most) =
             (self.engine == Engine::Auto && cells <= Self::MAX_CELLS, periodic::budget(self.cave));
@@ -238,7 +222,14 @@ impl<'a> Search<'a> {
             Engine::Auto if covered && periodic::is_faster(self.cave) => most.min(cells / 24),
             _ => return Ok(None),
         };
-        match periodic::bound(self.cave, self.sweeper(&self.control.account(), budget)?) {
+        let (cpu, account) =
+            (Cpu::new(self.backend).map_err(Error::Unavailable)?, &self.control.account());
+        let turned = |total| self.turned(total, first).ok_or(Error::Overflow);
+        let turn =
+            |Bounds { lower, upper }| Ok(Bounds { lower: turned(lower)?, upper: turned(upper)? });
+        let bounds =
+            periodic::bound(self.cave, Sweeper { cpu, control: self.control, account, budget });
+        match bounds.and_then(|bounds| bounds.map(turn).transpose()) {
             Ok(Some(bounds)) if bounds.lower == bounds.upper => Ok(Some(Solution {
                 risk: bounds.lower,
                 engine: Engine::Periodic,
@@ -249,42 +240,10 @@ impl<'a> Search<'a> {
             unproved => unproved.map(|_| None),
         }
     }
+}
 
-    fn sweeper<'s>(&'s self, account: &'s Account, budget: u64) -> Result<Sweeper<'s>, Error> {
-        let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
-        Ok(Sweeper { cpu, control: self.control, account, budget })
-    }
-
-    /// Runs an engine that visits each cell.
-    fn visit(
-        &self,
-        view: &View<'_>,
-        (from, to): (Cell, Cell),
-        mut field: Option<&mut ByteField>,
-        account: &Account,
-    ) -> Result<Solution, Error> {
-        let (ends, control) = ((view.spot(from), view.spot(to)), &self.control);
-        let claim_for_dijkstra = || account.claim(ByteCosts::bytes(view.rows, view.columns));
-
-        if ends.0 == (0, 0) && !matches!(self.engine, Engine::Bucket | Engine::Radix) {
-            let dijkstra_fits = claim_for_dijkstra().is_ok();
-            let budget = if dijkstra_fits { Sweeper::fair_budget(view) } else { sweep::UNLIMITED };
-            match self.sweeper(account, budget)?.search(view, ends.1, field.as_deref_mut()) {
-                Ok(Some(risk)) => {
-                    return Ok(Solution { risk, engine: Engine::Sweep, bounds: None });
-                }
-                Ok(None) => {}
-                Err(Stopped::MemoryLimit { .. }) if dijkstra_fits => {}
-                Err(stopped) => return Err(stopped.into()),
-            }
-        }
-
-        let _claim = claim_for_dijkstra()?;
-        let costs = ByteCosts::new(view.rows, view.columns, |row, out| view.fill(row, out))?;
-        let (engine, risk) = match self.engine {
-            Engine::Radix => (Engine::Radix, costs.search(Radix::default(), ends, field, control)?),
-            _ => (Engine::Bucket, costs.search(RiskBuckets::default(), ends, field, control)?),
-        };
-        Ok(Solution { risk, engine, bounds: None })
-    }
+/// The step from one cell to another, if they are neighbours.
+fn step(from: Spot, to: Spot) -> Option<Direction> {
+    let offset = (to.0 as i64 - from.0 as i64, to.1 as i64 - from.1 as i64);
+    Direction::ALL.into_iter().find(|step| step.offset() == offset)
 }

@@ -1,7 +1,6 @@
 //! The part of a cave that a search must look at, mirrored to suit it.
 
 use super::grid::{Cave, Lift, MAX_RISK};
-use crate::Direction;
 use crate::grid::{Cell, Spot};
 
 /// A rectangle of a cave. Its own coordinates start from the corner `origin` and run inwards.
@@ -41,6 +40,11 @@ impl<'a> View<'a> {
         self.rows as u64 * self.columns as u64
     }
 
+    /// Whether the cave is more than one tile.
+    pub(super) fn is_tiled(&self) -> bool {
+        self.cave.last() != self.cave.grid.cave().last()
+    }
+
     /// Whether the view's coordinates are the cave's.
     pub(super) fn is_upright(&self) -> bool {
         self.origin == Cell::default()
@@ -61,12 +65,6 @@ impl<'a> View<'a> {
             along(self.origin.row, row, self.upwards),
             along(self.origin.column, column, self.leftwards),
         )
-    }
-
-    /// Turns a step in the view into a step in the cave, or the other way.
-    pub(super) fn mirror(&self, step: Direction) -> Direction {
-        let is_mirrored = if step.offset().0 == 0 { self.leftwards } else { self.upwards };
-        if is_mirrored { step.reverse() } else { step }
     }
 
     pub(super) fn risk(&self, spot: Spot) -> u8 {

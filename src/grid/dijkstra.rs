@@ -1,89 +1,162 @@
-//! Dijkstra's search over a flat copy of byte costs.
-//!
-//! A cell costs the same from every side, so the first neighbour to be settled gives it its best
-//! distance. Each cell is queued once, and zeroing its cost marks that. A border of zeros stands in
-//! for tests at the edges, and no distances are stored.
+//! Dijkstra's search for any costs and rules, in eight bytes a cell.
 
-use super::queue::{BATCH, Queue};
-use super::{ByteField, Spot};
+use std::hint::select_unpredictable;
+
+use super::queue::{BATCH, Buckets, Queue, Radix};
+use super::rules::STEPS;
+use super::{CELLS_PER_REPORT, Cells, Flat, Query, Spot, cost_of, with_slice};
 use crate::{Control, Stopped, memory};
 
-const CELLS_PER_REPORT: u64 = 1 << 20;
+/// Enough buckets for the dearest byte on a diagonal of length 2, and for the fractions.
+const RING: usize = 512;
 
-/// Costs from 1 to 255 inside a border of zeros. One zero between rows serves both of its sides.
-pub(crate) struct ByteCosts {
-    costs: Vec<u8>,
-    stride: usize,
-    cells: u64,
+/// The best known distance of every cell.
+///
+/// Each is kept as the bits of infinity less its own bits. Zero then means not reached, so fresh
+/// memory needs no filling, and a short search touches little of it. A greater value is nearer.
+pub(crate) struct Dijkstra {
+    values: Vec<u64>,
+    columns: usize,
 }
 
-impl ByteCosts {
-    /// The bytes that a search needs, leaving out the queue, which holds only the frontier.
-    pub(crate) fn bytes(rows: usize, columns: usize) -> u64 {
-        (rows as u64 + 2) * (columns as u64 + 1)
+#[inline(always)]
+fn encode(distance: f64) -> u64 {
+    f64::INFINITY.to_bits() - distance.to_bits()
+}
+
+#[inline(always)]
+fn decode(value: u64) -> f64 {
+    f64::from_bits(f64::INFINITY.to_bits() - value)
+}
+
+impl Dijkstra {
+    /// Whether buckets can order this search. Each holds the distances with one whole part, so
+    /// a step must cost at least 1, and less than the ring holds.
+    pub(crate) fn suits_buckets(flat: &Flat<'_>, query: &Query<'_>) -> bool {
+        matches!(flat.cells, Cells::Bytes(_))
+            && (!query.rules.diagonals || (1.0..=2.0).contains(&query.rules.diagonal))
     }
 
-    /// Has `fill` write each row.
-    pub(crate) fn new(
-        rows: usize,
-        columns: usize,
-        fill: impl Fn(usize, &mut [u8]),
-    ) -> Result<Self, Stopped> {
-        let stride = columns + 1;
-        let mut costs = memory::zeroed::<u8>(stride.saturating_mul(rows + 2))?;
-        for (row, out) in costs[stride..].chunks_mut(stride).take(rows).enumerate() {
-            fill(row, &mut out[..columns]);
-        }
-        Ok(Self { costs, stride, cells: rows as u64 * columns as u64 })
-    }
-
-    /// The distance from `start` to `goal`. With a `field`, the search goes on to fill it all.
+    /// Answers `query`, with buckets if they suit it and are wanted, and else with a radix heap.
     pub(crate) fn search(
-        self,
-        mut queue: impl Queue,
-        (start, goal): (Spot, Spot),
-        mut field: Option<&mut ByteField>,
+        flat: &Flat<'_>,
+        query: &Query<'_>,
+        wants_buckets: bool,
         control: &Control<'_>,
-    ) -> Result<u64, Stopped> {
-        let Self { mut costs, stride, cells } = self;
-        let [start, goal] = [start, goal].map(|(row, column)| (row + 1) * stride + column);
-        costs[start] = 0;
-        queue.push(0, start);
+    ) -> Result<Self, Stopped> {
+        let values = memory::zeroed(flat.rows * flat.columns)?;
+        let mut this = Self { values, columns: flat.columns };
+        match flat.cells {
+            Cells::Bytes(cells) if wants_buckets && Self::suits_buckets(flat, query) => {
+                // No total of bytes comes near 2⁶³, and a signed conversion is one instruction.
+                let whole_part = |distance: f64| distance as i64 as u64;
+                this.run(cells, query, (Buckets::<RING>::default(), whole_part), control)?;
+            }
+            // Floats that are not negative order as their bits do.
+            cells => with_slice!(cells, cells => {
+                this.run(cells, query, (Radix::default(), f64::to_bits), control)?;
+            }),
+        }
+        Ok(this)
+    }
 
-        let (mut batch, mut fresh) = ([0; BATCH], [(0, 0); 4 * BATCH]);
-        let (mut answer, mut settled, mut next_report) = (0, 0, CELLS_PER_REPORT);
-        while let Some((distance, count)) = queue.pop(&mut batch) {
-            let batch = &batch[..count];
-            if costs[goal] == 0 && batch.contains(&goal) {
-                answer = distance;
-                if field.is_none() {
-                    break;
+    pub(crate) fn distance(&self, (row, column): Spot) -> f64 {
+        decode(self.values[row * self.columns + column])
+    }
+
+    /// Every distance, with infinity for those above `max_cost`.
+    pub(crate) fn into_field(mut self, max_cost: f64) -> Vec<f64> {
+        let least = encode(max_cost);
+        for value in &mut self.values {
+            *value = decode(if *value < least { 0 } else { *value }).to_bits();
+        }
+        bytemuck::cast_vec(self.values)
+    }
+
+    /// Settles cells in the order of their keys. No step between two cells of one key lowers either.
+    fn run<T: Copy + Into<f64>>(
+        &mut self,
+        cells: &[T],
+        query: &Query<'_>,
+        (mut queue, key_of): (impl Queue, impl Fn(f64) -> u64),
+        control: &Control<'_>,
+    ) -> Result<(), Stopped> {
+        let columns = self.columns;
+        let index = |&(row, column): &Spot| row * columns + column;
+        for start in query.starts.iter().map(index) {
+            self.values[start] = encode(0.0);
+            queue.push(0, start);
+        }
+        let mut goals: Vec<usize> = query.goals.iter().map(index).collect();
+
+        let (mut batch, mut lowered) = ([0; BATCH], Lowered { cells: [(0, 0.0); _], count: 0 });
+        let (mut settled, mut next_report) = (0, CELLS_PER_REPORT);
+        while let Some((key, count)) = queue.pop(&mut batch) {
+            while goals.pop_if(|goal| key_of(decode(self.values[*goal])) <= key).is_some() {}
+            if key > key_of(query.max_cost) || goals.is_empty() && !query.goals.is_empty() {
+                break;
+            }
+            for &cell in &batch[..count] {
+                // A cell that was lowered after it was queued has been settled under a lesser key.
+                if key_of(decode(self.values[cell])) == key {
+                    settled += 1;
+                    self.expand(cells, query, cell, &mut lowered);
                 }
             }
-            // Whether a neighbour is new cannot be predicted, so each is written down, and counted
-            // only if it is new. Without a branch, the cache misses of a whole batch overlap.
-            let mut found = 0;
-            for &cell in batch {
-                for next in [cell - stride, cell - 1, cell + 1, cell + stride] {
-                    let cost = std::mem::take(&mut costs[next]);
-                    fresh[found % fresh.len()] = (next, cost);
-                    found += usize::from(cost != 0);
-                }
+            for &(cell, distance) in &lowered.cells[..std::mem::take(&mut lowered.count)] {
+                queue.push(key_of(distance), cell);
             }
-            for &(cell, cost) in &fresh[..found] {
-                queue.push(distance + u64::from(cost), cell);
-            }
-            if let Some(field) = &mut field {
-                for &cell in batch {
-                    field.row_mut(cell / stride - 1)[cell % stride] = distance as u8;
-                }
-            }
-            settled += count as u64;
             if settled >= next_report {
                 next_report += CELLS_PER_REPORT;
-                control.report(settled, Some(cells))?;
+                control.report(settled, Some(cells.len() as u64))?;
             }
         }
-        Ok(answer)
+        Ok(())
     }
+
+    /// Tries each step out of `cell`. Which will help cannot be predicted, so there is no branch.
+    #[inline(always)]
+    fn expand<T: Copy + Into<f64>>(
+        &mut self,
+        cells: &[T],
+        query: &Query<'_>,
+        cell: usize,
+        lowered: &mut Lowered,
+    ) {
+        let (rules, columns, column) = (query.rules, self.columns, cell % self.columns);
+        let (total, cost) = (decode(self.values[cell]), cost_of(cells[cell]));
+        // A step off the raster stays where it is, which never helps.
+        let up = if cell >= columns { columns.wrapping_neg() } else { 0 };
+        let down = if cell + columns < cells.len() { columns } else { 0 };
+        let (left, right) = (usize::from(column > 0).wrapping_neg(), (column + 1 < columns).into());
+        let offsets = [up, down, left, right];
+
+        let mut offer = |next: usize, is_diagonal: bool, is_allowed: bool| {
+            let distance = rules.after_step(total, (cost, cost_of(cells[next])), is_diagonal);
+            let (old, new) =
+                (self.values[next], select_unpredictable(is_allowed, encode(distance), 0));
+            self.values[next] = old.max(new);
+            lowered.cells[lowered.count % lowered.cells.len()] = (next, distance);
+            lowered.count += usize::from(new > old);
+        };
+        for offset in offsets {
+            offer(cell.wrapping_add(offset), false, true);
+        }
+        if rules.diagonals {
+            let is_clear = offsets.map(|offset| {
+                let is_open = cost_of(cells[cell.wrapping_add(offset)]).is_finite();
+                (offset != 0) & (rules.cuts_corners | is_open)
+            });
+            for (vertical, sideways) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
+                let next = cell.wrapping_add(offsets[vertical]).wrapping_add(offsets[sideways]);
+                offer(next, true, is_clear[vertical] & is_clear[sideways]);
+            }
+        }
+    }
+}
+
+/// The cells that one batch has lowered, with their new distances.
+struct Lowered {
+    cells: [(usize, f64); BATCH * STEPS.len()],
+    count: usize,
 }

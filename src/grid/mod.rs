@@ -1,24 +1,52 @@
-//! Searches over a flat grid of costs. They know nothing of any puzzle.
+//! Searches over a rectangle of costs. They know nothing of any puzzle.
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `cell.rs` | A row and a column. |
-//! | `dijkstra.rs` | Dijkstra's search over byte costs. |
-//! | `queue.rs` | Its two priority queues: a ring of buckets and a radix heap. |
-//! | `field.rs` | Every cell's distance in one byte, and the routes that those hold. |
+//! | `cell.rs`, `rules.rs`, `costs.rs` | A row and a column, the steps allowed, and the source of costs. |
+//! | `blocks/` | The block search: vector passes over small squares, nearest first. |
+//! | `dijkstra.rs` | Dijkstra's search for any costs and rules. |
+//! | `flood.rs` | Dijkstra's search in one byte a cell, for the simplest rules. |
+//! | `queue.rs` | Their two priority queues: a ring of buckets and a radix heap. |
+//! | `walk.rs` | A best route, from the distances that a search left. |
+//! | `field.rs` | Every cell's distance in one byte. |
 //!
 //! A cell's *cost* is the price of entering it, and its *distance* is the least total from a start.
-//! A cell is *settled* once its distance is known to be final.
+//! To *relax* a cell is to lower its distance to what a neighbour offers, and it is *settled* once
+//! its distance is known to be final. A *field* is the distance of every cell.
 
+pub(crate) mod blocks;
 mod cell;
+mod costs;
 mod dijkstra;
 mod field;
+mod flood;
 mod queue;
+mod rules;
+mod walk;
 
 pub use cell::Cell;
-pub(crate) use dijkstra::ByteCosts;
+pub(crate) use costs::{ByteBlock, Cells, Costs, Flat, SIDE, cost_of, with_slice};
+pub(crate) use dijkstra::Dijkstra;
 pub(crate) use field::ByteField;
+pub(crate) use flood::ByteCosts;
 pub(crate) use queue::{Buckets, Radix};
+pub use rules::Rules;
+pub(crate) use walk::Walk;
 
-/// A row and a column of a grid that is in memory.
+/// A row and a column that both fit an index.
 pub(crate) type Spot = (usize, usize);
+
+/// The cells that a search settles between reports of its progress.
+const CELLS_PER_REPORT: u64 = 1 << 20;
+
+/// What a search must find.
+#[derive(Clone, Copy)]
+pub(crate) struct Query<'a> {
+    pub(crate) rules: Rules,
+    /// Open cells, whose distance is 0.
+    pub(crate) starts: &'a [Spot],
+    /// The search ends once these are settled. With none, it settles every cell.
+    pub(crate) goals: &'a [Spot],
+    /// Distances above this need not be right, so long as they stay above it.
+    pub(crate) max_cost: f64,
+}

@@ -56,7 +56,12 @@ impl Queue for Radix {
     fn pop(&mut self, batch: &mut [usize; BATCH]) -> Option<(u64, usize)> {
         let (Reverse(key), cell) = self.0.pop()?;
         batch[0] = cell;
-        Some((key, 1))
+        // The heap lists the entries that equal the last one popped before any others.
+        let equal = self.0.keys().take(BATCH - 1).take_while(|other| other.0 == key).count();
+        for cell in &mut batch[1..=equal] {
+            *cell = self.0.pop()?.1;
+        }
+        Some((key, equal + 1))
     }
 
     #[inline]

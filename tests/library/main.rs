@@ -5,4 +5,6 @@ mod chiton;
 mod intcode;
 mod intcode_kit;
 mod oxygen;
+mod raster;
 mod reading;
+mod threads;

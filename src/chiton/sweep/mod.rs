@@ -39,6 +39,7 @@ pub(super) use snapshot::Snapshot;
 use strip::MAX_DEPTH;
 
 use super::view::View;
+use crate::control::Pool;
 use crate::grid::{ByteField, Spot};
 use crate::memory::Account;
 use crate::simd::Cpu;
@@ -123,7 +124,7 @@ impl Sweeper<'_> {
 
         let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
         let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
-        let threads = pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let threads = pool.as_ref().map_or(1, Pool::threads);
         let mut sweep = || {
             let from_corner = |row| (row == 0).then_some(0);
             self.deepen(region, depth, from_corner, |front| {

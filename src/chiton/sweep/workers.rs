@@ -6,7 +6,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Barrier, Mutex};
 
-use rayon::{ThreadPool, Yield};
+use rayon::Yield;
+
+use crate::control::Pool;
 
 /// Raises its flag when it is dropped, so that a panic leaves no thread waiting.
 struct Finish<'a>(&'a AtomicBool);
@@ -26,11 +28,11 @@ fn help_until(finished: &AtomicBool) {
 }
 
 /// Runs `work` on one thread of `pool`, while the others stand by for its [`join`]s.
-pub(super) fn lead<T: Send>(pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> T {
+pub(super) fn lead<T: Send>(pool: &Pool, work: impl FnOnce() -> T + Send) -> T {
     let (work, finished) = (Mutex::new(Some(work)), AtomicBool::new(false));
     // No thread may take on a join before it stands by, or it would stand by inside that join.
-    let ready = Barrier::new(pool.current_num_threads());
-    let results = pool.broadcast(|_| {
+    let ready = Barrier::new(pool.threads());
+    let results = pool.broadcast(|| {
         ready.wait();
         let work = work.lock().expect("nothing panics under this lock").take();
         let _finish = work.is_some().then(|| Finish(&finished));

@@ -7,11 +7,13 @@ use leastway::generate::{self, GridKind};
 
 use super::reference::{Expanded, Tile};
 
-/// Both queues, and the sweep on each backend that the CPU has.
+/// Both queues, and the sweep and the block search on each backend that the CPU has.
 fn searches(cave: Cave<'_>) -> impl Iterator<Item = Search<'_>> {
-    let sweeps = Backend::available()
-        .map(move |backend| Search::new(cave).engine(Engine::Sweep).backend(backend));
-    sweeps.chain(
+    let on_vectors = Backend::available().flat_map(move |backend| {
+        [Engine::Sweep, Engine::Blocks]
+            .map(|engine| Search::new(cave).engine(engine).backend(backend))
+    });
+    on_vectors.chain(
         [Engine::Auto, Engine::Bucket, Engine::Radix]
             .map(|engine| Search::new(cave).engine(engine)),
     )
@@ -200,9 +202,9 @@ fn winding_grids_stay_exact_through_every_fallback() {
         (hairpin(60), Some(Engine::Sweep)),
         // These turn back further than the first rings reach, and than the deepest.
         (hairpin(400), Some(Engine::Sweep)),
-        (hairpin(2400), Some(Engine::Bucket)),
+        (hairpin(2400), Some(Engine::Blocks)),
         // This one spends the budget.
-        (stairs(600), Some(Engine::Bucket)),
+        (stairs(600), Some(Engine::Blocks)),
         (spiral(300, 20), None),
         (serpentine, None),
     ];

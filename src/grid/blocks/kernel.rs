@@ -1,0 +1,285 @@
+//! Relaxes the cells of one block until no step inside it helps.
+//!
+//! A *pass* takes rows in order, down or up, and offers each to the next. The block is held twice,
+//! the second time transposed, so the same passes also go right and left:
+//!
+//! ```text
+//!      8 neighbours          4 neighbours
+//!       a   b   c               .   b   .      The step sideways comes after the step down,
+//!        \  |  /                    |          so one pass follows a whole staircase.
+//!       .   x   .               y - x - z
+//! ```
+//!
+//! A row is *dirty* for a direction if it has changed since it was last offered that way. Passes
+//! skip the other rows, and when no row is dirty for any direction, no step can help.
+
+use fearless_simd::prelude::*;
+
+use super::SIDE;
+use super::lane::{Lane, Square};
+use crate::grid::Rules;
+use crate::simd::{gather, to_next_lane, to_previous_lane, transpose_groups};
+
+/// Some of a block's rows and columns, one bit for each.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marks {
+    pub(super) rows: u32,
+    pub(super) columns: u32,
+}
+
+impl Marks {
+    pub(super) const ALL: Self = Self { rows: !0, columns: !0 };
+
+    /// Marks the cells of `row` in these `columns`, if there are any.
+    #[inline(always)]
+    pub(super) fn add(&mut self, row: usize, columns: u32) {
+        self.rows |= u32::from(columns != 0) << row;
+        self.columns |= columns;
+    }
+}
+
+/// A block the right way round, or transposed.
+pub(super) struct Layout<'a, T> {
+    pub(super) distances: &'a mut Square<T>,
+    pub(super) costs: &'a Square<T>,
+    dirty_down: u32,
+    dirty_up: u32,
+}
+
+impl<'a, T: Lane> Layout<'a, T> {
+    pub(super) fn new(distances: &'a mut Square<T>, costs: &'a Square<T>) -> Self {
+        Self { distances, costs, dirty_down: 0, dirty_up: 0 }
+    }
+
+    /// Makes `rows` dirty both ways.
+    #[inline(always)]
+    pub(super) fn touch(&mut self, rows: u32) {
+        self.dirty_down |= rows;
+        self.dirty_up |= rows;
+    }
+
+    /// The dirty rows that have a next row to be offered to.
+    #[inline(always)]
+    fn dirty(&self) -> u32 {
+        self.dirty_down & !(1 << (SIDE - 1)) | self.dirty_up & !1
+    }
+
+    /// Lowers `row` to `offers` where they are less, and returns those columns.
+    #[inline(always)]
+    pub(super) fn lower<S: Simd, const K: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        offers: &[T; SIDE],
+    ) -> u32 {
+        let old = Row::<S, T, K>::load(simd, &self.distances.0[row]);
+        let new = old.min(Row::load(simd, offers));
+        new.store(&mut self.distances.0[row]);
+        new.below(old)
+    }
+
+    /// One pass down and one up. They share a loop, where each hides the other's latency.
+    #[inline(always)]
+    fn passes<S: Simd, const K: usize>(&mut self, simd: S, rules: Rules, work: &mut u64) -> Marks {
+        let mut changed = Marks::default();
+        let first = self.dirty_down.trailing_zeros().min(self.dirty_up.leading_zeros()) as usize;
+        // The row that each pass will offer next stays in registers.
+        let mut above = Row::<S, T, K>::load(simd, &self.distances.0[first % SIDE]);
+        let mut below = Row::<S, T, K>::load(simd, &self.distances.0[!first % SIDE]);
+        for down in first..SIDE - 1 {
+            let up = SIDE - 1 - down;
+            if self.dirty_down & (1 << down) != 0 {
+                let columns = self.offer(simd, rules, (down, down + 1), &mut above);
+                self.dirty_down &= !(1 << down);
+                self.touch(u32::from(columns != 0) << (down + 1));
+                changed.add(down + 1, columns);
+                *work += 1;
+            } else {
+                above = Row::load(simd, &self.distances.0[down + 1]);
+            }
+            if up == down + 1 {
+                // The passes cross here, so the one going down has just written this row.
+                below = above;
+            }
+            if self.dirty_up & (1 << up) != 0 {
+                let columns = self.offer(simd, rules, (up, up - 1), &mut below);
+                self.dirty_up &= !(1 << up);
+                self.touch(u32::from(columns != 0) << (up - 1));
+                changed.add(up - 1, columns);
+                *work += 1;
+            } else {
+                below = Row::load(simd, &self.distances.0[up - 1]);
+            }
+        }
+        changed
+    }
+
+    /// Tries the steps from row `from`, whose distances are `carried`, into row `to`. Leaves that
+    /// row in `carried`, and returns its columns that changed. The sums are those of
+    /// [`Rules::after_step`], with costs that are halved already if need be.
+    #[inline(always)]
+    fn offer<S: Simd, const K: usize>(
+        &mut self,
+        simd: S,
+        rules: Rules,
+        (from, to): (usize, usize),
+        carried: &mut Row<S, T, K>,
+    ) -> u32 {
+        let (left, entered) =
+            (Row::load(simd, &self.costs.0[from]), Row::load(simd, &self.costs.0[to]));
+        let old = Row::load(simd, &self.distances.0[to]);
+        let straight = if rules.mean { carried.add(left) } else { *carried };
+        let new = old.min(straight.add(entered));
+        let other = if !rules.diagonals {
+            let sideways = if rules.mean { new.add(entered) } else { new };
+            sideways.least_beside(simd).add(entered)
+        } else {
+            let length = rules.diagonal;
+            let slanted = if rules.mean { carried.add(left.stretch(length)) } else { *carried };
+            if rules.cuts_corners {
+                slanted.least_beside(simd).add(entered.stretch(length))
+            } else {
+                // The cells beside the step lie under its start, and over its end.
+                let slanted = slanted.unless_wall(simd, entered).least_beside(simd);
+                slanted.add(entered.stretch(length).unless_wall(simd, left))
+            }
+        };
+        *carried = new.min(other);
+        carried.store(&mut self.distances.0[to]);
+        carried.below(old)
+    }
+}
+
+/// Alternates between the two layouts of a block until neither has a dirty row. They must hold the
+/// same distances, and will again. Returns the work done, in rows.
+#[inline(always)]
+pub(super) fn relax<'a, S: Simd, T: Lane, const K: usize, const N: usize>(
+    simd: S,
+    rules: Rules,
+    [mut this, mut other]: [Layout<'a, T>; 2],
+) -> u64 {
+    /// Turning to the other layout takes about as long as relaxing this many rows.
+    const COST_OF_A_TURN: u64 = 10;
+    // An edge makes one row dirty in one layout, and nearly all in the other. The first goes further.
+    if this.dirty().count_ones() > other.dirty().count_ones() {
+        std::mem::swap(&mut this, &mut other);
+    }
+    let mut work = 0;
+    while this.dirty() | other.dirty() != 0 {
+        let changed = this.passes::<S, K>(simd, rules, &mut work);
+        transpose::<S, T, N>(simd, this.distances, other.distances, changed);
+        other.touch(changed.columns);
+        std::mem::swap(&mut this, &mut other);
+        work += COST_OF_A_TURN;
+    }
+    work
+}
+
+/// Copies at least the `wanted` cells of `from` to their transposed places in `to`. A group of 16
+/// bytes has `N` lanes.
+#[inline(always)]
+pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
+    simd: S,
+    from: &Square<T>,
+    to: &mut Square<T>,
+    wanted: Marks,
+) {
+    let lanes = <T::Native<S>>::LEN;
+    let covering = |marks: u32, size: usize| {
+        marks.trailing_zeros() as usize / size
+            ..(SIDE - marks.leading_zeros() as usize).div_ceil(size)
+    };
+    for top in covering(wanted.rows, lanes).map(|i| i * lanes % SIDE) {
+        for left in covering(wanted.columns, N).map(|i| i * N % SIDE) {
+            let mut square = [<T::Native<S>>::splat(simd, T::FAR); N];
+            for (i, vector) in square.iter_mut().enumerate() {
+                *vector = Bytes::from_bytes(gather(
+                    simd,
+                    #[inline(always)]
+                    |group| {
+                        let cells = &from.0[top + group * N + i][left..left + N];
+                        bytemuck::pod_read_unaligned(bytemuck::cast_slice(cells))
+                    },
+                ));
+            }
+            for (i, vector) in transpose_groups(square).iter().enumerate() {
+                vector.store_slice(&mut to.0[left + i][top..top + lanes]);
+            }
+        }
+    }
+}
+
+/// One row of a block, in `K` vectors.
+#[derive(Clone, Copy)]
+struct Row<S: Simd, T: Lane, const K: usize>([T::Vector<S>; K]);
+
+/// Replaces each vector `$i` of a row. A closure would not be compiled for the backend.
+macro_rules! each {
+    ($row:expr, $i:ident => $vector:expr) => {{
+        let mut vectors = $row.0;
+        for ($i, vector) in vectors.iter_mut().enumerate() {
+            *vector = $vector;
+        }
+        Row(vectors)
+    }};
+}
+
+impl<S: Simd, T: Lane, const K: usize> Row<S, T, K> {
+    const LANES: usize = SIDE / K;
+
+    #[inline(always)]
+    fn load(simd: S, cells: &[T; SIDE]) -> Self {
+        let far = Self([SimdBase::splat(simd, T::FAR); K]);
+        each!(far, i => SimdBase::from_slice(simd, &cells[i * Self::LANES..][..Self::LANES]))
+    }
+
+    #[inline(always)]
+    fn store(self, cells: &mut [T; SIDE]) {
+        for (i, vector) in self.0.iter().enumerate() {
+            vector.store_slice(&mut cells[i * Self::LANES..][..Self::LANES]);
+        }
+    }
+
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        each!(self, i => self.0[i].min(other.0[i]))
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each!(self, i => T::add(self.0[i], other.0[i]))
+    }
+
+    #[inline(always)]
+    fn stretch(self, length: f64) -> Self {
+        each!(self, i => T::stretch(self.0[i], length))
+    }
+
+    /// `FAR` wherever `costs` has a wall.
+    #[inline(always)]
+    fn unless_wall(self, simd: S, costs: Self) -> Self {
+        let far = <T::Vector<S>>::splat(simd, T::FAR);
+        each!(self, i => costs.0[i].simd_eq(far).select(far, self.0[i]))
+    }
+
+    /// For each cell, the lesser of those to its left and its right.
+    #[inline(always)]
+    fn least_beside(self, simd: S) -> Self {
+        let far = <T::Vector<S>>::splat(simd, T::FAR);
+        each!(self, i => {
+            let before = if i > 0 { self.0[i - 1] } else { far };
+            let after = if i + 1 < K { self.0[i + 1] } else { far };
+            to_next_lane(before, self.0[i]).min(to_previous_lane(self.0[i], after))
+        })
+    }
+
+    /// The columns that differ from `old`, which is nowhere less.
+    #[inline(always)]
+    fn below(self, old: Self) -> u32 {
+        let mut same = 0;
+        for i in 0..K {
+            same |= self.0[i].simd_eq(old.0[i]).to_bitmask() << (i * Self::LANES);
+        }
+        !same as u32
+    }
+}

@@ -1,0 +1,295 @@
+//! What a block search remembers between visits, and which block it visits next.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+
+use rustc_hash::FxHashMap;
+
+use super::visit::{Interior, Visit};
+use super::{Edge, Place, SIDE, STEP, Side};
+use crate::Stopped;
+use crate::grid::{Query, Spot};
+use crate::memory::Claim;
+
+/// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
+/// each step. This factor covers routes of ten thousand million steps.
+const SLACK: f64 = 1.0 + 1.0 / (1 << 19) as f64;
+/// The interiors that are kept however short the queue is.
+const FEWEST_KEPT: usize = 48;
+
+/// A block that the search has reached, or whose edges it has.
+struct Node {
+    place: Place,
+    /// The top edge and the left. The other two belong to the blocks below and to the right.
+    edges: [Edge; 2],
+    /// The least key that has changed on its edges since its last visit, or infinity.
+    key: f64,
+    interior: Option<Interior>,
+    /// Its cells that had a distance after its last visit. It is 0 until the first.
+    reached: u16,
+    /// Whether a thread is visiting it, or writing it out.
+    is_busy: bool,
+    /// Whether it is in [`Schedule::kept`].
+    is_kept: bool,
+}
+
+/// A visit that a thread has taken on.
+pub(super) struct Job {
+    /// The block, the one below it and the one to its right.
+    nodes: [usize; 3],
+    pub(super) interior: Option<Interior>,
+    /// A block that has not been visited for long, whose interior the thread must write out.
+    pub(super) retired: Option<(Place, Interior)>,
+    retired_node: Option<usize>,
+}
+
+/// The state of a block search. Threads take turns with it.
+pub(super) struct Schedule<'a> {
+    /// The rows and columns of blocks.
+    size: (usize, usize),
+    index: FxHashMap<Place, usize>,
+    nodes: Vec<Node>,
+    /// The bits of keys, with their nodes. An entry is stale unless its node still has that key.
+    queue: BinaryHeap<(Reverse<u64>, usize)>,
+    /// The nodes that have an interior, oldest first, and the bytes of those interiors.
+    kept: VecDeque<usize>,
+    kept_bytes: usize,
+    /// Each goal and its number, after its home, in order.
+    goals: Vec<(Place, (Spot, usize))>,
+    pub(super) totals: Vec<f64>,
+    unreached_goals: usize,
+    max_cost: f64,
+    /// No key above this can lower a distance that is wanted.
+    limit: f64,
+    /// The jobs that threads have taken and not finished.
+    pub(super) under_way: usize,
+    pub(super) reached: u64,
+    pub(super) work: u64,
+    claim: Claim<'a>,
+}
+
+impl<'a> Schedule<'a> {
+    pub(super) fn new(
+        (rows, columns): (usize, usize),
+        query: &Query<'_>,
+        claim: Claim<'a>,
+    ) -> Result<Self, Stopped> {
+        let mut goals: Vec<_> =
+            query.goals.iter().zip(0..).map(|(&goal, i)| (super::home(goal), (goal, i))).collect();
+        goals.sort_unstable();
+        let mut this = Self {
+            size: (rows.div_ceil(STEP), columns.div_ceil(STEP)),
+            index: FxHashMap::default(),
+            nodes: Vec::new(),
+            queue: BinaryHeap::new(),
+            kept: VecDeque::new(),
+            kept_bytes: 0,
+            totals: vec![f64::INFINITY; goals.len()],
+            unreached_goals: goals.len(),
+            goals,
+            max_cost: query.max_cost,
+            limit: query.max_cost,
+            under_way: 0,
+            reached: 0,
+            work: 0,
+            claim,
+        };
+        if query.goals.is_empty() && query.max_cost == f64::INFINITY {
+            this.make_room((this.size.0 + 1) * (this.size.1 + 1))?;
+        }
+        for &start in query.starts {
+            let node = this.node(super::home(start))?;
+            this.enqueue(node, 0.0);
+        }
+        Ok(this)
+    }
+
+    pub(super) fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
+    /// Takes the block with the least key, and puts its edges in `visit`. Gives `None` if no block
+    /// is worth a visit now. If no job is under way either, the search is over.
+    #[inline(always)]
+    pub(super) fn take(&mut self, visit: &mut Visit) -> Result<Option<Job>, Stopped> {
+        let this = loop {
+            let Some(&(Reverse(key), index)) = self.queue.peek() else { return Ok(None) };
+            if f64::from_bits(key) > self.limit * SLACK {
+                return Ok(None);
+            }
+            self.queue.pop();
+            // A busy block keeps its key, and is queued again when it is released.
+            if self.nodes[index].key.to_bits() == key && !self.nodes[index].is_busy {
+                break index;
+            }
+        };
+        let (row, column) = self.nodes[this].place;
+        let nodes = [this, self.node((row + 1, column))?, self.node((row, column + 1))?];
+        visit.place = (row, column);
+        for side in Side::ALL {
+            visit.edges[side as usize] = *self.edge(nodes, side);
+        }
+        let node = &mut self.nodes[this];
+        (node.key, node.is_busy) = (f64::INFINITY, true);
+        let interior = node.interior.take();
+        self.kept_bytes -= interior.as_ref().map_or(0, Interior::bytes);
+        self.under_way += 1;
+
+        let retired_node = self.retire();
+        let retired = retired_node.and_then(|index| {
+            let node = &mut self.nodes[index];
+            (node.is_busy, node.is_kept) = (true, false);
+            Some((node.place, node.interior.take()?))
+        });
+        self.kept_bytes -= retired.as_ref().map_or(0, |(_, interior)| interior.bytes());
+        Ok(Some(Job { nodes, interior, retired, retired_node }))
+    }
+
+    /// The oldest block with an interior, once there are more than the front is likely to revisit.
+    fn retire(&mut self) -> Option<usize> {
+        if self.kept.len() <= FEWEST_KEPT + 2 * self.queue.len() {
+            return None;
+        }
+        let oldest = self.kept.pop_front()?;
+        if self.nodes[oldest].is_busy {
+            self.kept.push_back(oldest);
+            return None;
+        }
+        Some(oldest)
+    }
+
+    /// Stores what a visit found, and queues the neighbours whose edges it lowered.
+    ///
+    /// A corner lies on two edges. The blocks across those will pass it on to the fourth.
+    #[inline(always)]
+    pub(super) fn finish(
+        &mut self,
+        job: Job,
+        visit: &Visit,
+        interior: Interior,
+    ) -> Result<(), Stopped> {
+        for side in Side::ALL {
+            let key = visit.keys[side as usize];
+            if key == f64::INFINITY {
+                continue;
+            }
+            // Another thread may have lowered this edge meanwhile.
+            let (edge, new) = (self.edge(job.nodes, side), &visit.edges[side as usize]);
+            for column in 0..SIDE {
+                edge[column] = if new[column] < edge[column] { new[column] } else { edge[column] };
+            }
+            let (row, column) = visit.place;
+            let neighbour = match side {
+                Side::Top if row > 0 => self.node((row - 1, column))?,
+                Side::Left if column > 0 => self.node((row, column - 1))?,
+                Side::Bottom => job.nodes[1],
+                Side::Right => job.nodes[2],
+                _ => continue,
+            };
+            self.enqueue(neighbour, key);
+        }
+        self.note_goals(visit.place, &interior);
+
+        let [this, ..] = job.nodes;
+        let node = &mut self.nodes[this];
+        self.reached +=
+            u64::from(visit.reached - std::mem::replace(&mut node.reached, visit.reached));
+        self.work += visit.work;
+        self.kept_bytes += interior.bytes();
+        node.interior = Some(interior);
+        if !std::mem::replace(&mut node.is_kept, true) {
+            self.kept.push_back(this);
+        }
+        for index in [this].into_iter().chain(job.retired_node) {
+            self.nodes[index].is_busy = false;
+            let key = std::mem::replace(&mut self.nodes[index].key, f64::INFINITY);
+            self.enqueue(index, key);
+        }
+        self.under_way -= 1;
+        self.count_memory(self.nodes.capacity())
+    }
+
+    fn note_goals(&mut self, place: Place, interior: &Interior) {
+        let goals = super::at(&self.goals, place);
+        for &(_, (goal, number)) in goals {
+            let (old, new) = (self.totals[number], interior.distance(goal));
+            self.unreached_goals -= usize::from(old.is_infinite() && new.is_finite());
+            self.totals[number] = new;
+        }
+        if !goals.is_empty() && self.unreached_goals == 0 {
+            self.limit = self.totals.iter().copied().fold(0.0, f64::max).min(self.max_cost);
+        }
+    }
+
+    fn enqueue(&mut self, index: usize, key: f64) {
+        if key < self.nodes[index].key {
+            self.nodes[index].key = key;
+            self.queue.push((Reverse(key.to_bits()), index));
+        }
+    }
+
+    #[inline(always)]
+    fn edge(&mut self, [this, below, right]: [usize; 3], side: Side) -> &mut Edge {
+        let (node, edge) = [(this, 0), (below, 0), (this, 1), (right, 1)][side as usize];
+        &mut self.nodes[node].edges[edge]
+    }
+
+    /// The node of a block, which is made if need be. One just outside the raster only has edges.
+    fn node(&mut self, place: Place) -> Result<usize, Stopped> {
+        if let Some(&index) = self.index.get(&place) {
+            return Ok(index);
+        }
+        if self.nodes.len() == self.nodes.capacity() {
+            self.make_room(16 + self.nodes.len() / 4)?;
+        }
+        self.index.insert(place, self.nodes.len());
+        self.nodes.push(Node {
+            place,
+            edges: [[f64::INFINITY; SIDE]; 2],
+            key: f64::INFINITY,
+            interior: None,
+            reached: 0,
+            is_busy: false,
+            is_kept: false,
+        });
+        Ok(self.nodes.len() - 1)
+    }
+
+    fn make_room(&mut self, more: usize) -> Result<(), Stopped> {
+        self.count_memory(self.nodes.len() + more)?;
+        let refused = Stopped::OutOfMemory { needed: self.claim.bytes() };
+        self.index.try_reserve(more).and(self.nodes.try_reserve_exact(more)).map_err(|_| refused)
+    }
+
+    fn count_memory(&mut self, nodes: usize) -> Result<(), Stopped> {
+        // The index has up to twice the slots that it needs, and is briefly held twice as it grows.
+        let each = size_of::<Node>() + 3 * size_of::<(Place, usize)>();
+        self.claim.resize(nodes as u64 * each as u64 + self.kept_bytes as u64)
+    }
+
+    /// The blocks that were never visited.
+    pub(super) fn unvisited(&self) -> impl Iterator<Item = Place> {
+        let places =
+            (0..self.size.0).flat_map(|row| (0..self.size.1).map(move |column| (row, column)));
+        places
+            .filter(|place| self.index.get(place).is_none_or(|&node| self.nodes[node].reached == 0))
+    }
+
+    /// Takes the interiors that are still kept.
+    pub(super) fn take_kept(&mut self) -> impl Iterator<Item = (Place, Interior)> {
+        let nodes = &mut self.nodes;
+        self.kept
+            .drain(..)
+            .filter_map(|index| Some((nodes[index].place, nodes[index].interior.take()?)))
+    }
+
+    /// Puts the edges of a block in `visit` after the search, unless it was never visited.
+    pub(super) fn recall(&mut self, (row, column): Place, visit: &mut Visit) -> Option<()> {
+        let [this, below, right] = [(row, column), (row + 1, column), (row, column + 1)]
+            .map(|place| self.index.get(&place).copied());
+        let nodes = [this.filter(|&node| self.nodes[node].reached > 0)?, below?, right?];
+        visit.place = (row, column);
+        visit.edges = Side::ALL.map(|side| *self.edge(nodes, side));
+        Some(())
+    }
+}

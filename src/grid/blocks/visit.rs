@@ -1,0 +1,295 @@
+//! One visit to a block: it takes in the edges, relaxes the cells, and gives out the edges again.
+
+use bytemuck::zeroed_box;
+use fearless_simd::prelude::*;
+
+use super::estimate::Estimate;
+use super::kernel::{self, Layout, Marks};
+use super::lane::{Lane, Scale, Square};
+use super::{ByteBlock, Edge, Place, SIDE, STEP, Side};
+use crate::grid::{Cells, Costs, Rules, Spot, cost_of, with_slice};
+use crate::simd::{Cpu, with_vectors};
+
+/// The room that a base leaves under a block's first distances, for later improvements.
+const HEADROOM: f64 = 8192.0;
+/// The most that one step adds to a 16-bit lane: two bytes, for their mean in halves.
+const DEAREST_STEP: u16 = 2 * u8::MAX as u16;
+/// Starting and ending a visit takes about as long as relaxing this many rows.
+const COST_OF_A_VISIT: u64 = 60;
+
+/// The distances of a block's cells. No step among them helps.
+pub(super) enum Interior {
+    Narrow(Box<Square<u16>>, Scale),
+    Wide(Box<Square<f64>>),
+}
+
+impl Interior {
+    pub(super) fn bytes(&self) -> usize {
+        match self {
+            Self::Narrow(..) => size_of::<Square<u16>>(),
+            Self::Wide(_) => size_of::<Square<f64>>(),
+        }
+    }
+
+    /// The distance of a cell of the raster whose home is this block.
+    pub(super) fn distance(&self, (row, column): Spot) -> f64 {
+        match self {
+            Self::Narrow(lanes, scale) => lanes.0[row % STEP][column % STEP].to_distance(*scale),
+            Self::Wide(lanes) => lanes.0[row % STEP][column % STEP],
+        }
+    }
+}
+
+/// What goes into a visit, and what comes out.
+pub(super) struct Visit {
+    pub(super) place: Place,
+    /// The best known distances on each [`Side`]. The visit lowers them.
+    pub(super) edges: [Edge; 4],
+    /// For each side, the least key among the cells that the visit lowered, or infinity.
+    pub(super) keys: [f64; 4],
+    /// The cells that have a distance.
+    pub(super) reached: u16,
+    /// The work done, in rows of 16-bit lanes.
+    pub(super) work: u64,
+}
+
+impl Visit {
+    pub(super) const NONE: Self = Self {
+        place: (0, 0),
+        edges: [[f64::INFINITY; SIDE]; 4],
+        keys: [f64::INFINITY; 4],
+        reached: 0,
+        work: 0,
+    };
+}
+
+/// What every visit of a search shares.
+pub(super) struct Setting<'a> {
+    pub(super) costs: &'a dyn Costs,
+    pub(super) rules: Rules,
+    pub(super) cpu: Cpu,
+    pub(super) estimate: Estimate,
+    /// The starts, each after its home, in order.
+    pub(super) starts: Vec<(Place, Spot)>,
+}
+
+/// One thread's working memory. Each part is made when it is first needed.
+pub(super) struct Visitor {
+    bytes: ByteBlock,
+    narrow: Buffers<u16>,
+    wide: Buffers<f64>,
+}
+
+#[derive(Default)]
+struct Buffers<T> {
+    /// A block's costs, the same transposed, and its distances transposed.
+    squares: Option<Box<[Square<T>; 3]>>,
+    /// The memory of an interior that is no longer wanted.
+    spare: Option<Box<Square<T>>>,
+}
+
+impl Visitor {
+    pub(super) fn new() -> Self {
+        Self { bytes: [0; _], narrow: Buffers::default(), wide: Buffers::default() }
+    }
+
+    /// Relaxes a block, from the interior that its last visit left if that was kept.
+    pub(super) fn visit(
+        &mut self,
+        setting: &Setting<'_>,
+        visit: &mut Visit,
+        mut kept: Option<Interior>,
+    ) -> Interior {
+        let (origin, rules) = ((visit.place.0 * STEP, visit.place.1 * STEP), setting.rules);
+        let (cells, stride) = setting.costs.block(origin, &mut self.bytes);
+        let (rows, columns) = setting.costs.size();
+        let size = ((rows - origin.0).min(SIDE), (columns - origin.1).min(SIDE));
+        let block =
+            Block { setting, cells, stride, size, starts: super::at(&setting.starts, visit.place) };
+        visit.work = COST_OF_A_VISIT;
+
+        let has_whole_steps = !rules.diagonals || rules.diagonal == 1.0;
+        if matches!(cells, Cells::Bytes(_))
+            && has_whole_steps
+            && !matches!(kept, Some(Interior::Wide(_)))
+            && let Some(interior) = with_vectors!(setting.cpu, simd => {
+                block.narrow(simd, visit, kept.take(), &mut self.narrow)
+            })
+        {
+            return interior;
+        }
+        with_vectors!(setting.cpu, simd => block.wide(simd, visit, kept, &mut self.wide))
+    }
+
+    /// Keeps the memory of `interior` for the next block.
+    pub(super) fn recycle(&mut self, interior: Interior) {
+        match interior {
+            Interior::Narrow(lanes, _) => self.narrow.spare = Some(lanes),
+            Interior::Wide(lanes) => self.wide.spare = Some(lanes),
+        }
+    }
+}
+
+/// The block that is being visited.
+struct Block<'a> {
+    setting: &'a Setting<'a>,
+    cells: Cells<'a>,
+    stride: usize,
+    /// Its rows and columns within the raster. The rest are walls.
+    size: (usize, usize),
+    starts: &'a [(Place, Spot)],
+}
+
+impl Block<'_> {
+    /// Relaxes in 16-bit lanes, or gives `None` if the distances lie too far apart for them.
+    #[inline(always)]
+    fn narrow<S: Simd>(
+        &self,
+        simd: S,
+        visit: &mut Visit,
+        kept: Option<Interior>,
+        buffers: &mut Buffers<u16>,
+    ) -> Option<Interior> {
+        let Cells::Bytes(bytes) = self.cells else { return None };
+        let (unit, mut nearest) = (self.setting.rules.share(), 0.0);
+        if self.starts.is_empty() {
+            nearest = least(simd, visit.edges.as_flattened()) / unit;
+        }
+        let (kept, scale) = match kept {
+            Some(Interior::Narrow(lanes, scale)) if scale.base <= nearest => (Some(lanes), scale),
+            _ => (None, Scale { base: nearest - HEADROOM, unit, per_unit: 1.0 / unit }),
+        };
+        let squares = buffers.squares.get_or_insert_with(zeroed_box);
+        self.load(bytes, &mut squares[0], |byte| if byte == 0 { u16::FAR } else { byte.into() });
+        let lanes = self.relax::<S, u16, 1, 8>(simd, visit, (kept, scale), buffers);
+
+        // Every step out of a reached cell has been tried. If none of those sums can have
+        // saturated, the lanes hold what wider ones would. `FAR` wraps to 0 here.
+        let all = lanes.0.as_flattened();
+        if all.iter().fold(0, |most, lane| lane.wrapping_add(1).max(most))
+            >= u16::FAR - DEAREST_STEP
+        {
+            return None;
+        }
+        self.give_out(simd, visit, (&lanes, scale), buffers);
+        Some(Interior::Narrow(lanes, scale))
+    }
+
+    #[inline(always)]
+    fn wide<S: Simd>(
+        &self,
+        simd: S,
+        visit: &mut Visit,
+        kept: Option<Interior>,
+        buffers: &mut Buffers<f64>,
+    ) -> Interior {
+        let kept = if let Some(Interior::Wide(lanes)) = kept { Some(lanes) } else { None };
+        let (share, scale) = (self.setting.rules.share(), Scale::default());
+        let costs = &mut buffers.squares.get_or_insert_with(zeroed_box)[0];
+        with_slice!(self.cells, cells => self.load(cells, costs, |cost| cost_of(cost) * share));
+        let lanes = self.relax::<S, f64, 4, 2>(simd, visit, (kept, scale), buffers);
+        self.give_out(simd, visit, (&lanes, scale), buffers);
+        visit.work *= 2;
+        Interior::Wide(lanes)
+    }
+
+    #[inline(always)]
+    fn load<C: Copy, T: Lane>(&self, cells: &[C], costs: &mut Square<T>, convert: impl Fn(C) -> T) {
+        if self.size != (SIDE, SIDE) {
+            costs.0.as_flattened_mut().fill(T::FAR);
+        }
+        for (row, costs) in costs.0.iter_mut().enumerate().take(self.size.0) {
+            let cells = &cells[row * self.stride..][..self.size.1];
+            // A whole row has a known length, so its loop becomes a few vector instructions.
+            if let Some(&cells) = cells.first_chunk::<SIDE>() {
+                for column in 0..SIDE {
+                    costs[column] = convert(cells[column]);
+                }
+            } else {
+                for (cost, &cell) in costs.iter_mut().zip(cells) {
+                    *cost = convert(cell);
+                }
+            }
+        }
+    }
+
+    /// Takes in the starts and the edges, and relaxes. The costs are in `buffers` already.
+    #[inline(always)]
+    fn relax<S: Simd, T: Lane, const K: usize, const N: usize>(
+        &self,
+        simd: S,
+        visit: &mut Visit,
+        (kept, scale): (Option<Box<Square<T>>>, Scale),
+        buffers: &mut Buffers<T>,
+    ) -> Box<Square<T>> {
+        let mut changed = [Marks::default(); 2];
+        let is_fresh = kept.is_none();
+        let mut lanes = kept.or_else(|| buffers.spare.take()).unwrap_or_else(zeroed_box);
+        if is_fresh {
+            lanes.0.as_flattened_mut().fill(T::FAR);
+            for &(_, (row, column)) in self.starts {
+                lanes.0[row % STEP][column % STEP] = T::from_distance(0.0, scale);
+                changed[0].add(row % STEP, 1 << (column % STEP));
+            }
+        }
+        let [costs, costs_turned, turned] = &mut **buffers.squares.get_or_insert_with(zeroed_box);
+        kernel::transpose::<S, T, N>(simd, costs, costs_turned, Marks::ALL);
+        let (mut this, mut other) =
+            (Layout::new(&mut lanes, costs), Layout::new(turned, costs_turned));
+
+        // The top and the bottom are rows of the first layout, and the other sides of the second.
+        for (layout, edges) in visit.edges.as_chunks::<2>().0.iter().enumerate() {
+            for (row, edge) in [0, STEP].into_iter().zip(edges) {
+                let mut offers = [T::FAR; SIDE];
+                for column in 0..SIDE {
+                    offers[column] = T::from_distance(edge[column], scale);
+                }
+                changed[layout].add(row, this.lower::<S, K>(simd, row, &offers));
+            }
+            let stale = if layout == 0 { Marks::ALL } else { changed[layout] };
+            kernel::transpose::<S, T, N>(simd, this.distances, other.distances, stale);
+            this.touch(changed[layout].rows);
+            other.touch(changed[layout].columns);
+            std::mem::swap(&mut this, &mut other);
+        }
+        visit.work += kernel::relax::<S, T, K, N>(simd, self.setting.rules, [this, other]);
+        lanes
+    }
+
+    /// Writes the edges and their keys back into `visit`.
+    #[inline(always)]
+    fn give_out<S: Simd, T: Lane>(
+        &self,
+        simd: S,
+        visit: &mut Visit,
+        (lanes, scale): (&Square<T>, Scale),
+        buffers: &mut Buffers<T>,
+    ) {
+        let turned = &buffers.squares.get_or_insert_with(zeroed_box)[2];
+        let rows = [&lanes.0[0], &lanes.0[STEP], &turned.0[0], &turned.0[STEP]];
+        for (side, row) in Side::ALL.into_iter().zip(rows) {
+            let (row, edge) = (*row, &mut visit.edges[side as usize]);
+            let mut keys = self.setting.estimate.along(visit.place, side);
+            for column in 0..SIDE {
+                let new = row[column].to_distance(scale);
+                keys[column] = if new < edge[column] { new + keys[column] } else { f64::INFINITY };
+                edge[column] = new;
+            }
+            visit.keys[side as usize] = least(simd, &keys);
+        }
+        visit.reached = 0;
+        for &lane in lanes.0.as_flattened() {
+            visit.reached += u16::from(lane < T::FAR);
+        }
+    }
+}
+
+/// The least of some whole vectors of numbers.
+#[inline(always)]
+fn least<S: Simd>(simd: S, numbers: &[f64]) -> f64 {
+    let mut least = S::f64s::splat(simd, f64::INFINITY);
+    for vector in numbers.chunks_exact(S::f64s::LEN) {
+        least = least.min(S::f64s::from_slice(simd, vector));
+    }
+    least.reduce_min()
+}

@@ -1,0 +1,268 @@
+//! Every engine, on every backend and under every rule, gives the reference's distances and routes.
+
+use std::f64::consts::SQRT_2;
+
+use fastrand::Rng;
+use leastway::Control;
+use leastway::raster::{Backend, Cell, Engine, Field, Raster, Search};
+
+use super::reference::{Plain, PlainRules, is_close};
+
+/// Both queues, `auto`, and the block search on each backend that the CPU has.
+fn searches<'a>(raster: &'a Raster<'a>) -> impl Iterator<Item = Search<'a>> {
+    let blocks = Backend::available()
+        .map(|backend| Search::new(raster).engine(Engine::Blocks).backend(backend));
+    blocks.chain(
+        [Engine::Auto, Engine::Bucket, Engine::Radix]
+            .map(|engine| Search::new(raster).engine(engine)),
+    )
+}
+
+fn random_rules(rng: &mut Rng) -> PlainRules {
+    let lengths = [
+        None,
+        None,
+        Some(1.0),
+        Some(1.0),
+        Some(SQRT_2),
+        Some(SQRT_2),
+        Some(0.3),
+        Some(2.0),
+        Some(7.5),
+    ];
+    PlainRules {
+        diagonal: rng.choice(lengths).unwrap(),
+        mean: rng.bool(),
+        cuts_corners: rng.bool(),
+    }
+}
+
+/// A raster whose sides are often next to a multiple of 31 or 32. Its first cell is open.
+fn random_raster(rng: &mut Rng) -> Plain {
+    let mut side = || match rng.bool() {
+        true => rng.choice([1, 2, 30, 31, 32, 33, 61, 62, 63, 64, 65, 93, 94]).unwrap(),
+        false => rng.usize(1..130),
+    };
+    let (rows, columns, kind) = (side(), side(), rng.u8(..7));
+    let walls = rng.choice([0.0, 0.05, 0.25, 0.4]).unwrap();
+    Plain::from_fn(rows, columns, |row, column| match kind {
+        _ if row + column > 0 && rng.f64() < walls => {
+            rng.choice([0.0, -0.0, -3.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY]).unwrap()
+        }
+        0 => 1.0,
+        1 => rng.u8(1..=9).into(),
+        2 => rng.u8(1..).into(),
+        3 => {
+            if (row / 7 + column / 11) % 3 == 0 {
+                2.0
+            } else {
+                255.0
+            }
+        }
+        4 => rng.f64() + 0.01,
+        5 => rng.u32(1..).into(),
+        // Most of these are lost when they are added to the rest.
+        _ => rng.choice([1e-300, 1e-30, 1e-30, 1e-30, 1.0, 1e20]).unwrap(),
+    })
+}
+
+fn open_cells(plain: &Plain, rng: &mut Rng, count: usize) -> Vec<Cell> {
+    let any = |_| {
+        Some(plain.cell(rng.usize(..plain.costs.len()))).filter(|&cell| plain.open(cell).is_some())
+    };
+    (0..count).map(any).map(Option::unwrap_or_default).collect()
+}
+
+fn assert_field(field: &Field<'_>, expected: &[f64], context: &str) {
+    assert_eq!(field.distances().len(), expected.len());
+    let wrong = field
+        .distances()
+        .iter()
+        .zip(expected)
+        .position(|(&got, &expected)| !is_close(got, expected));
+    assert_eq!(wrong.map(|i| (i, field.distances()[i], expected[i])), None, "{context}");
+}
+
+/// Checks fields, totals and routes from every engine, and that all agree to the last bit.
+fn assert_engines(
+    plain: &Plain,
+    rules: PlainRules,
+    (starts, goals): (&[Cell], &[Cell]),
+    limit: f64,
+    case: u64,
+) {
+    let mut expected = plain.distances(rules, starts);
+    expected.iter_mut().filter(|total| **total > limit).for_each(|total| *total = f64::INFINITY);
+    let (raster, mut first) = (plain.raster(), None);
+    for search in searches(&raster) {
+        let search =
+            search.rules(rules.rules()).from(starts.to_vec()).to(goals.to_vec()).max_cost(limit);
+        let context = format!("case {case}, {search:?}");
+        let field = search.field().unwrap();
+        assert_field(&field, &expected, &context);
+        assert!(
+            first.get_or_insert_with(|| field.clone()).distances() == field.distances(),
+            "{context}"
+        );
+
+        let (solution, routes) = search.routes().unwrap();
+        for ((&goal, total), route) in goals.iter().zip(solution.totals).zip(routes) {
+            assert_eq!(total, field.get(goal), "{context}");
+            for route in [route, field.route(goal).unwrap().unwrap_or_default()] {
+                assert_eq!(route.last(), total.and(Some(&goal)), "{context}");
+                if let Some(total) = total {
+                    assert!(starts.contains(&route[0]), "{context}");
+                    assert!(is_close(plain.replay(rules, &route), total), "{context}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_rule_and_kind_of_cost_round_block_boundaries() {
+    let cases = std::env::var("LEASTWAY_CASES").map_or(250, |cases| cases.parse().unwrap());
+    for seed in 0..cases {
+        let rng = &mut Rng::with_seed(seed);
+        let (plain, rules) = (random_raster(rng), random_rules(rng));
+        let counts = [(); 2].map(|()| rng.choice([1, 1, 2, 5]).unwrap());
+        let [starts, goals] = counts.map(|count| open_cells(&plain, rng, count));
+        // A limit lies just off a total, so that rounding cannot decide which side that is on.
+        let total = plain.distances(rules, &starts)[plain.index(goals[0])];
+        let limit = if rng.u8(..4) == 0 {
+            total * rng.choice([0.7001, 1.0001]).unwrap()
+        } else {
+            f64::INFINITY
+        };
+        assert_engines(&plain, rules, (&starts, &goals), limit, seed);
+    }
+}
+
+/// One corridor of dear cells that winds through every other row.
+fn serpentine(rows: usize, columns: usize, cost: f64) -> Plain {
+    Plain::from_fn(rows, columns, |row, column| {
+        let gap = if row % 4 == 1 { columns - 1 } else { 0 };
+        if row % 2 == 0 || column == gap { cost } else { 0.0 }
+    })
+}
+
+#[test]
+fn distances_in_one_block_that_lie_too_far_apart_for_16_bits() {
+    for (case, (rows, columns, cost)) in
+        (0..).zip([(31, 31, 255.0), (65, 70, 255.0), (41, 400, 9.0), (3, 900, 200.0)])
+    {
+        let plain = serpentine(rows, columns, cost);
+        let ends =
+            [plain.cell(0), plain.cell(rows * columns - 1), plain.cell(rows / 2 / 2 * 2 * columns)];
+        for rules in
+            [PlainRules::FOUR, PlainRules { diagonal: Some(1.0), mean: true, cuts_corners: false }]
+        {
+            assert_engines(&plain, rules, (&ends[..1], &ends), f64::INFINITY, case);
+            assert_engines(&plain, rules, (&ends[1..], &ends[..1]), f64::INFINITY, case);
+        }
+    }
+}
+
+#[test]
+fn totals_of_bytes_past_32_bits() {
+    let (length, cost) = (8_500_000, 255);
+    let raster = Raster::new(length, [vec![cost; length], vec![0u8; length]].concat()).unwrap();
+    let rules = PlainRules { mean: true, ..PlainRules::FOUR }.rules();
+    // In halves, as the block search counts a mean, this passes 2³².
+    let search = Search::new(&raster)
+        .rules(rules)
+        .to([Cell::new(0, length as u64 - 1)])
+        .engine(Engine::Blocks);
+    assert_eq!(search.solve().unwrap().totals, [Some((length - 1) as f64 * f64::from(cost))]);
+}
+
+#[test]
+fn blocks_that_are_dropped_and_visited_again_on_any_number_of_threads() {
+    let rng = &mut Rng::with_seed(1);
+    // Long walls with few gaps bring the search back to blocks that it left long before.
+    let plain =
+        Plain::from_fn(1500, 1400, |row, column| match row % 150 == 75 && column % 700 > 2 {
+            true => 0.0,
+            false => rng.u8(1..).into(),
+        });
+    let (raster, cells) = (plain.raster(), open_cells(&plain, rng, 3));
+    for rules in
+        [PlainRules::FOUR, PlainRules { diagonal: Some(SQRT_2), mean: true, cuts_corners: true }]
+    {
+        let search = Search::new(&raster).rules(rules.rules()).from([cells[0]]).to(cells.clone());
+        let expected = search.clone().engine(Engine::Bucket).field().unwrap();
+        for threads in [1, 2, 3] {
+            let search = search.clone().control(Control::new().threads(threads));
+            let field = search.field().unwrap();
+            assert_eq!(field.engine(), Engine::Blocks);
+            assert!(field.distances() == expected.distances(), "{threads} threads, {rules:?}");
+            for (&goal, route) in cells.iter().zip(search.routes().unwrap().1) {
+                assert!(is_close(plain.replay(rules, &route), expected.get(goal).unwrap()));
+            }
+        }
+    }
+}
+
+#[test]
+fn auto_hands_a_narrow_maze_to_dijkstra() {
+    // A random walk that backs up at dead ends joins the cells at even rows and columns.
+    let (rng, side) = (&mut Rng::with_seed(1), 301);
+    let mut plain = Plain::from_fn(side, side, |_, _| 0.0);
+    let mut stack = vec![0];
+    while let Some(&here) = stack.last() {
+        plain.costs[here] = 1.0;
+        let steps = [
+            (here >= side, -(side as isize)),
+            (here / side < side - 1, side as isize),
+            (here % side > 0, -1),
+            (here % side < side - 1, 1),
+        ];
+        let ahead = |step: isize| here.wrapping_add_signed(step);
+        let new: Vec<_> = steps
+            .into_iter()
+            .filter(|&(inside, step)| inside && plain.costs[ahead(2 * step)] == 0.0)
+            .collect();
+        match rng.choice(new) {
+            Some((_, step)) => {
+                plain.costs[ahead(step)] = 1.0;
+                stack.push(ahead(2 * step));
+            }
+            None => stack.truncate(stack.len() - 1),
+        }
+    }
+    let ends = [plain.cell(0), plain.cell(side * side - 1)];
+    assert_eq!(Search::new(&plain.raster()).field().unwrap().engine(), Engine::Bucket);
+    assert_engines(&plain, PlainRules::FOUR, (&ends[..1], &ends[1..]), f64::INFINITY, 0);
+}
+
+#[test]
+fn the_nearest_start_is_one_that_gives_the_distance() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let (plain, rules) = (random_raster(rng), random_rules(rng));
+        let (raster, starts) = (plain.raster(), open_cells(&plain, rng, 4));
+        let each: Vec<_> = starts.iter().map(|&start| plain.distances(rules, &[start])).collect();
+        let field = Search::new(&raster).rules(rules.rules()).from(starts).field().unwrap();
+        for (cell, start) in field.nearest().unwrap().into_iter().enumerate() {
+            let distance =
+                if start == Field::NO_START { f64::INFINITY } else { each[start as usize][cell] };
+            assert!(is_close(distance, field.distances()[cell]), "seed {seed}, cell {cell}");
+        }
+    }
+}
+
+#[test]
+fn every_type_of_cost_and_of_wall() {
+    fn total<T: leastway::raster::Cost>(costs: [T; 4], walls: &[f64]) -> (Option<f64>, usize) {
+        let raster = Raster::new(2, &costs).unwrap().with_walls(walls).unwrap();
+        (Search::new(&raster).solve().unwrap().totals[0], raster.walls())
+    }
+    assert_eq!(total([true, false, true, true], &[]), (Some(2.0), 1));
+    assert_eq!(total([1u8, 2, 255, 3], &[2.0, 255.5, -1.0]), (Some(258.0), 1));
+    assert_eq!(total([1i8, -2, 100, 3], &[]), (Some(103.0), 1));
+    assert_eq!(total([1u16, 65535, 256, 3], &[256.0]), (Some(65538.0), 1));
+    assert_eq!(total([1i32, -9999, i32::MAX, 3], &[]), (Some(2147483650.0), 1));
+    assert_eq!(total([1u64, 1 << 40, 1 << 41, 3], &[]), (Some(1099511627779.0), 0));
+    assert_eq!(total([1f32, 0.1, 0.5, 0.25], &[0.1]), (Some(0.75), 1));
+    assert_eq!(total([1f64, f64::NAN, f64::INFINITY, 0.25], &[]), (None, 2));
+}

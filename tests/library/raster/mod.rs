@@ -1,0 +1,5 @@
+//! Routes across any raster.
+
+mod engines;
+mod limits;
+mod reference;
