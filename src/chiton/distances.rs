@@ -1,11 +1,11 @@
 //! The whole distance to every cell of a cave, restored from the low bytes that the engines write.
 
-use std::fmt;
+use std::{fmt, iter};
 
 use super::grid::MAX_RISK;
 use super::view::View;
 use crate::grid::{ByteField, Cell, Spot};
-use crate::{Stopped, memory};
+use crate::{Direction, Route, Stopped, memory};
 
 /// The least risk from one start to every cell of a cave, in two bytes a cell.
 ///
@@ -16,6 +16,7 @@ use crate::{Stopped, memory};
 /// let distances = Search::new(grid.cave()).from(Cell::new(1, 1)).distances()?;
 /// assert_eq!(distances.get(Cell::new(0, 2)), Some(3));
 /// assert_eq!(distances.get(Cell::new(3, 0)), None);
+/// assert_eq!(distances.route(Cell::new(0, 2)).unwrap().to_string(), "RU");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Distances {
@@ -64,6 +65,29 @@ impl Distances {
         let column = cell.column.abs_diff(self.origin.column) as usize;
         let near = self.wholes[row * columns.div_ceil(WHOLE_EVERY) + column / WHOLE_EVERY];
         Some(self.field.distance((row, column), near))
+    }
+
+    /// A best route from the start to `cell`, or `None` outside the cave.
+    pub fn route(&self, cell: Cell) -> Option<Route> {
+        self.get(cell)?;
+        let mut steps: Vec<_> = self.way_back(cell).map(Direction::reverse).collect();
+        steps.reverse();
+        Some(Route::new(steps))
+    }
+
+    /// The steps of a best route from `cell` back to the start. A cell costs the same from every
+    /// side, so it got its distance from the neighbour whose distance is least.
+    pub(super) fn way_back(&self, mut cell: Cell) -> impl Iterator<Item = Direction> {
+        iter::from_fn(move || {
+            self.get(cell).filter(|&distance| distance > 0)?;
+            let neighbours = Direction::ALL.into_iter().filter_map(|step| {
+                let next = step.leave(cell)?;
+                Some((self.get(next)?, step, next))
+            });
+            let (_, step, next) = neighbours.min_by_key(|&(distance, ..)| distance)?;
+            cell = next;
+            Some(step)
+        })
     }
 }
 

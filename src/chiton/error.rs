@@ -1,8 +1,8 @@
 //! The ways in which a search of a cave can fail.
 
-use crate::Stopped;
 use crate::grid::Cell;
 use crate::simd::Backend;
+use crate::{Direction, Stopped};
 
 /// The most cells that a search will visit: a million by a million.
 pub(super) const MAX_CELLS: u64 = 1_000_000_000_000;
@@ -17,7 +17,7 @@ pub struct Bounds {
     pub upper: u64,
 }
 
-/// Why a cave could not be laid out or searched.
+/// Why a grid could not be made, a cave laid out or searched, or a route judged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -62,9 +62,40 @@ pub enum Error {
     )]
     Unproved(Bounds),
     /// The CPU lacks the instructions of the chosen backend.
-    #[error("this CPU cannot run the {} backend", .0.name())]
+    #[error("this CPU cannot run the {} backend", .0)]
     Unavailable(Backend),
     /// The [`Control`](crate::Control) ended the search.
     #[error(transparent)]
     Stopped(#[from] Stopped),
+    /// The numbers for a grid are not one or more whole rows.
+    #[error("{risks} risks do not make one or more whole rows of {columns}")]
+    #[non_exhaustive]
+    NotRectangle {
+        /// How many numbers there were.
+        risks: usize,
+        /// The length asked of a row.
+        columns: usize,
+    },
+    /// A number for a grid is not from 1 to 9.
+    #[error("cell {cell} is {value}, and a risk is from 1 to 9; `raster` takes any costs")]
+    #[non_exhaustive]
+    NotRisk {
+        /// Where the number is.
+        cell: Cell,
+        /// The number.
+        value: u8,
+    },
+    /// A route that was to be judged leaves the cave.
+    #[error("step {step}, {direction} from {from}, leaves the grid, which runs from 0,0 to {last}")]
+    #[non_exhaustive]
+    Leaves {
+        /// The step, counted from 1.
+        step: usize,
+        /// The cell that it leaves.
+        from: Cell,
+        /// The way that it goes.
+        direction: Direction,
+        /// The cave's bottom right cell.
+        last: Cell,
+    },
 }

@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::ops::Add;
+use std::str::FromStr;
 
 use fearless_simd::prelude::*;
 
 use super::error::Error;
 use crate::grid::Cell;
+use crate::{ParseError, memory};
 
 /// The greatest risk. Tiling wraps from it to 1, so risks also repeat after this many tiles.
 pub(super) const MAX_RISK: u8 = 9;
@@ -15,6 +17,8 @@ pub(super) const MAX_RISK: u8 = 9;
 pub(super) const PADDING: usize = crate::grid::SIDE;
 
 /// One tile of risks from 1 to 9, as a puzzle input gives it. It is never empty.
+///
+/// It displays as that input: a line of digits for each row.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Grid {
     rows: usize,
@@ -26,6 +30,7 @@ pub struct Grid {
 /// A [`Grid`] repeated down and across. It borrows the grid and stores no risks of its own.
 ///
 /// The tile `i` down and `j` across adds `i + j` to each risk, wrapping from 9 to 1.
+/// It displays as a puzzle input, a piece at a time, so a cave larger than memory can be written.
 #[derive(Clone, Copy, Debug)]
 pub struct Cave<'a> {
     pub(super) grid: &'a Grid,
@@ -41,6 +46,32 @@ impl Grid {
         let rows = risks.len() / columns;
         risks.extend([0; PADDING]);
         Self { rows, columns, risks }
+    }
+
+    /// A grid from its risks, row after row.
+    ///
+    /// ```
+    /// use leastway::chiton::Grid;
+    ///
+    /// assert_eq!(Grid::from_risks(3, &[1, 8, 2, 7, 3, 1])?, "182\n731".parse()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NotRectangle`] unless there are one or more whole rows, and [`Error::NotRisk`] for
+    /// a number that is not from 1 to 9.
+    pub fn from_risks(columns: usize, risks: &[u8]) -> Result<Self, Error> {
+        if risks.is_empty() || !risks.len().is_multiple_of(columns) {
+            return Err(Error::NotRectangle { risks: risks.len(), columns });
+        }
+        if let Some(index) = risks.iter().position(|risk| !(1..=MAX_RISK).contains(risk)) {
+            let cell = Cell::new((index / columns) as u64, (index % columns) as u64);
+            return Err(Error::NotRisk { cell, value: risks[index] });
+        }
+        let mut padded = memory::with_capacity(risks.len() + PADDING)?;
+        padded.extend_from_slice(risks);
+        Ok(Self::new(columns, padded))
     }
 
     /// The number of rows.
@@ -89,6 +120,37 @@ impl fmt::Debug for Grid {
             .field("rows", &self.rows())
             .field("columns", &self.columns)
             .finish_non_exhaustive()
+    }
+}
+
+impl FromStr for Grid {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cave().fmt(f)
+    }
+}
+
+impl fmt::Display for Cave<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut buffer = [0; 1 << 13];
+        for row in 0..self.rows {
+            for column in (0..self.columns).step_by(buffer.len()) {
+                let len = (self.columns - column).min(buffer.len() as u64) as usize;
+                let digits = &mut buffer[..len];
+                self.fill(Cell::new(row, column), digits);
+                digits.iter_mut().for_each(|risk| *risk += b'0');
+                f.write_str(str::from_utf8(digits).expect("digits are ASCII"))?;
+            }
+            f.write_str("\n")?;
+        }
+        Ok(())
     }
 }
 

@@ -23,6 +23,7 @@
 // | `engines.rs` | Picks an engine that visits cells: `sweep/`, or one from `crate::grid`. |
 // | `costs.rs` | Makes a view's risks for the block search, a block at a time. |
 // | `distances.rs` | The distance to every cell. |
+// | `verdict.rs` | Judges someone's route against the best. |
 
 mod costs;
 mod distances;
@@ -33,6 +34,7 @@ mod parse;
 mod periodic;
 mod search;
 mod sweep;
+mod verdict;
 mod view;
 
 pub use distances::Distances;
@@ -40,6 +42,7 @@ pub use engines::Engine;
 pub use error::{Bounds, Error};
 pub use grid::{Cave, Grid};
 pub use search::{Search, Solution};
+pub use verdict::{Judge, Loss, Verdict};
 
 pub use crate::grid::Cell;
 pub use crate::simd::Backend;

@@ -45,7 +45,6 @@ impl Destination {
     }
 
     /// Whether this is standard output, which a report must then leave to it.
-    #[allow(dead_code)]
     pub fn is_stdout(&self) -> bool {
         matches!(self.target, Target::Stdout)
     }

@@ -1,5 +1,6 @@
 //! The command line: `commands/` has the commands, and the other modules are what they share.
 
+mod array;
 mod commands;
 mod console;
 mod destination;
@@ -8,6 +9,7 @@ mod input;
 mod output;
 mod picture;
 mod progress;
+mod question;
 mod resources;
 mod solve;
 mod timing;

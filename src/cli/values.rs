@@ -5,7 +5,6 @@ use std::num::NonZero;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use leastway::chiton::Cell;
 
 /// Accepts the name of any of `all`, and lists the names in help and completions.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -46,14 +45,5 @@ impl FromStr for Tiles {
 impl fmt::Display for Tiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.down, self.across)
-    }
-}
-
-/// Parses `ROW,COLUMN`.
-pub fn cell(text: &str) -> Result<Cell, &'static str> {
-    let (row, column) = text.split_once(',').unwrap_or((text, ""));
-    match (row.trim().parse(), column.trim().parse()) {
-        (Ok(row), Ok(column)) => Ok(Cell::new(row, column)),
-        _ => Err("expected ROW,COLUMN counted from 0, such as 0,99"),
     }
 }

@@ -1,12 +1,12 @@
 //! A route as text: marked on its map where that fits a screen, and as directions where not.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
+use leastway::chiton::Cell;
 use leastway::{Direction, Route};
 
 /// The most characters across a printed map, and the most rows.
-const MAX_MAP: u64 = 200;
+pub const MAX_MAP: u64 = 200;
 /// The width at which directions wrap.
 const LINE_WIDTH: usize = 80;
 
@@ -20,15 +20,14 @@ pub struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// Each cell on the way, first to last, with the step that leaves it.
-    pub fn cells(&self) -> impl Iterator<Item = ((u64, u64), Option<Direction>)> {
-        let steps = self.route.steps().iter().copied().map(Some).chain([None]);
-        steps.scan(self.start, |next, step| {
-            let here = *next;
-            let (down, across) = step.map_or((0, 0), Direction::offset);
-            *next = (here.0.wrapping_add_signed(down), here.1.wrapping_add_signed(across));
-            Some((here, step))
-        })
+    /// Each cell on the way, first to last.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.route.cells(Cell::new(self.start.0, self.start.1))
+    }
+
+    /// The first cell and the last.
+    pub fn ends(&self) -> [Cell; 2] {
+        [self.cells().next(), self.cells().last()].map(Option::unwrap_or_default)
     }
 
     /// The text of `--path`. `draw` appends a cell that is `cell_width` characters wide, and is
@@ -37,12 +36,13 @@ impl Walk<'_> {
         if self.rows > MAX_MAP || self.columns > MAX_MAP / cell_width {
             return self.directions();
         }
-        let route: HashMap<_, _> = self.cells().collect();
+        let marks = self.route.steps().iter().copied().map(Mark::Leaves).chain([Mark::End]);
+        let route: HashMap<_, _> = self.cells().zip(marks).collect();
         let mut text = String::new();
         for row in 0..self.rows {
-            for cell in (0..self.columns).map(|column| (row, column)) {
-                let mark = route.get(&cell).map(|step| step.map_or(Mark::End, Mark::Leaves));
-                draw(&mut text, cell, mark.unwrap_or(Mark::Off));
+            for column in 0..self.columns {
+                let mark = route.get(&Cell::new(row, column));
+                draw(&mut text, (row, column), mark.copied().unwrap_or(Mark::Off));
             }
             text.push('\n');
         }
@@ -52,17 +52,27 @@ impl Walk<'_> {
     /// Runs of steps, such as `D2 R6 D1`.
     fn directions(&self) -> String {
         let (steps, (row, column)) = (self.route.steps(), self.start);
-        let mut text = format!("{} steps from {row},{column}:", steps.len());
-        let mut used = LINE_WIDTH;
-        for run in steps.chunk_by(|a, b| a == b) {
-            let width = run.len().ilog10() as usize + 2;
-            let fits = used + 1 + width <= LINE_WIDTH;
-            used = if fits { used + 1 + width } else { width };
-            let _ =
-                write!(text, "{}{}{}", if fits { ' ' } else { '\n' }, run[0].letter(), run.len());
-        }
-        text + "\n"
+        let runs = steps.chunk_by(|a, b| a == b).map(|run| format!("{}{}", run[0], run.len()));
+        format!("{} steps from {row},{column}:\n{}", steps.len(), wrapped(runs))
     }
+}
+
+/// Words between spaces, in whole lines that fit a terminal.
+pub fn wrapped(words: impl Iterator<Item = String>) -> String {
+    let (mut text, mut line_start) = (String::new(), 0);
+    for word in words {
+        if text.len() - line_start + word.len() > LINE_WIDTH {
+            text.pop();
+            text.push('\n');
+            line_start = text.len();
+        }
+        text += &word;
+        text.push(' ');
+    }
+    if text.pop().is_some() {
+        text.push('\n');
+    }
+    text
 }
 
 /// What a route does on a cell.

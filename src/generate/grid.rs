@@ -1,11 +1,9 @@
 //! Seeded Chiton grids.
 
-use super::SizeError;
-use super::rng::Rng;
-use crate::memory;
+use std::fmt;
 
-/// The most cells in a generated grid.
-const MAX_CELLS: usize = 1_000_000_000;
+use super::rng::Rng;
+use super::{SizeError, room_for};
 
 /// How a generated grid's risks are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -34,6 +32,12 @@ impl GridKind {
     }
 }
 
+impl fmt::Display for GridKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
 /// A grid of digits, one row a line.
 ///
 /// ```
@@ -49,14 +53,7 @@ impl GridKind {
 ///
 /// No cells, more than a billion, or more than memory holds.
 pub fn grid(kind: GridKind, rows: usize, columns: usize, seed: u64) -> Result<String, SizeError> {
-    if !(1..=MAX_CELLS).contains(&rows.saturating_mul(columns)) {
-        return Err(SizeError::new(format!(
-            "a grid has 1 to {MAX_CELLS} cells, not {rows} by {columns}"
-        )));
-    }
-    let mut rng = Rng::new(seed);
-    let mut text = memory::with_capacity(rows * (columns + 1))
-        .map_err(|error| SizeError::new(error.to_string()))?;
+    let (mut text, mut rng) = (room_for(rows, columns, 1)?, Rng::new(seed));
     // Real inputs lean either low or high.
     let weights = if seed % 2 == 1 {
         [23, 13, 11, 9, 8, 7, 8, 8, 13]

@@ -12,6 +12,8 @@ mod table;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::fmt;
+
 use fearless_simd::Level;
 pub(crate) use shuffle::{gather, to_next_lane, to_previous_lane, transpose_groups, zip_groups};
 pub(crate) use table::{Table, look_up_16};
@@ -48,6 +50,12 @@ impl Backend {
             Self::Neon => "neon",
             Self::Portable => "portable",
         }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

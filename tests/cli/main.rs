@@ -1,6 +1,7 @@
 //! The real binary, as scripts and people see it.
 
 mod check;
+mod chiton;
 #[cfg(target_os = "linux")]
 mod files;
 mod harness;

@@ -118,7 +118,7 @@ impl Solver for Amphipod {
         let shape = format!("{} rooms, {} deep", start.rooms(), start.depth());
         Answer {
             part: solved.part.map(|part| part as u8),
-            answer: solved.solution.energy,
+            answer: solved.solution.energy.map_or(solve::Number::Unsolvable, solve::Number::Whole),
             engine: solved.solution.engine.name(),
             moves: game.as_ref().map(|game| game.moves().iter().map(record).collect()),
             drawing: game.as_ref().filter(|_| !options.json).map(draw),

@@ -1,22 +1,28 @@
 //! `leastway chiton`: the route of least risk across a grid.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::Result;
-use leastway::chiton::{Backend, Cave, Cell, Engine, Error, Grid, Search, Solution};
-use leastway::{Control, ParseError, Puzzle, Route, Warning};
+use anyhow::{Context, Result};
+use clap::ValueHint;
+use leastway::chiton::{Backend, Cave, Cell, Engine, Grid, Search, Solution};
+use leastway::{Control, Direction, ParseError, Puzzle, Route, Warning};
 
-use crate::cli::console;
+use crate::cli::array::ArrayFile;
+use crate::cli::destination::Destination;
 use crate::cli::output::{self, paint};
-use crate::cli::picture::{CaveScene, Scene};
-use crate::cli::solve::{self, Answer, Bounds, Options, Part, Solver};
-use crate::cli::values::{self, Tiles, one_of};
+use crate::cli::picture::{Scene, SpreadScene};
+use crate::cli::question::{Question, explain};
+use crate::cli::solve::{self, Answer, Bounds, Job, Number, Options, Part, Solver};
+use crate::cli::values::{Tiles, one_of};
 use crate::cli::walk::{Mark, Walk};
 
 /// The largest cave whose spreading search is animated. That needs every cell's distance.
 const MAX_SPREAD_CELLS: u64 = 1 << 25;
+/// The largest cave that `--write-grid` writes, so that a slip in `--tiles` does not fill a disk.
+const MAX_WRITTEN_CELLS: u64 = 100_000_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,6 +30,7 @@ Examples:
   leastway chiton day15.txt --part 1 --path      the route, marked on the grid
   leastway chiton day15.txt --tiles 1000000      a million tiles each way
   leastway chiton day15.txt --from 0,99 --to 99,0
+  leastway chiton day15.txt --part 2 --distances table.csv --write-grid tiled.txt
   leastway chiton day15.txt --tiles 50 --engine bucket --repeat 5";
 
 #[derive(Debug, clap::Args)]
@@ -31,23 +38,23 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     solver: Chiton,
+
+    /// Write the least risk from the start to every cell, as .npy or .csv
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    distances: Option<PathBuf>,
+
+    /// Write the risks of the tiled grid, as a puzzle input
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    write_grid: Option<PathBuf>,
+
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Debug, Default, clap::Args)]
 pub(super) struct Chiton {
-    /// Repeat the grid N times each way, or ROWSxCOLS times, as part 2 does five times
-    #[arg(long, value_name = "N|ROWSxCOLS")]
-    tiles: Option<Tiles>,
-
-    /// Start at this cell of the tiled grid, counted from 0 [default: the top left]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = values::cell)]
-    from: Option<Cell>,
-
-    /// End at this cell [default: the bottom right]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = values::cell)]
-    to: Option<Cell>,
+    #[command(flatten)]
+    question: Question,
 
     /// The method; every one is exact [default: auto]
     ///
@@ -62,13 +69,19 @@ pub(super) struct Chiton {
     backend: Option<Backend>,
 }
 
-pub fn run(Args { solver, options }: Args) -> Result<ExitCode> {
-    if solver.asks_another_question() && options.part == Some(Part::Two) {
-        let message = "--tiles, --from and --to ask one question, which has no part 2; \
-                       --part 1 prints its bare answer";
-        return Err(console::usage(message));
+pub fn run(Args { solver, distances, write_grid, mut options }: Args) -> Result<ExitCode> {
+    solver.question.check(options.part)?;
+    let distances = options.array("--distances", distances.as_deref())?;
+    let risks = write_grid.map(|path| options.destination("--write-grid", &path)).transpose()?;
+    if distances.is_none() && risks.is_none() {
+        return solve::run_as(&solver, &options);
     }
-    solve::run_as(&solver, &options)
+    solve::run(&options, &|job| {
+        let mut report = job.run(&solver)?;
+        let written = solver.write(job, risks.as_ref(), distances.as_ref());
+        report.write_failure = report.write_failure.or(written.err());
+        Ok(report)
+    })
 }
 
 pub(super) struct Solved {
@@ -85,16 +98,8 @@ impl Solved {
 }
 
 impl Chiton {
-    fn asks_another_question(&self) -> bool {
-        self.tiles.is_some() || self.from.is_some() || self.to.is_some()
-    }
-
-    fn start(&self) -> Cell {
-        self.from.unwrap_or(Cell::new(0, 0))
-    }
-
     fn search<'a>(&self, cave: Cave<'a>, control: Control<'a>) -> Search<'a> {
-        let search = Search::new(cave).from(self.start()).to(self.to.unwrap_or(cave.last()));
+        let search = Search::new(cave).from(self.question.start()).to(self.question.goal(cave));
         let search = search.engine(self.engine.unwrap_or(Engine::Auto)).control(control);
         match self.backend {
             Some(backend) => search.backend(backend),
@@ -102,9 +107,33 @@ impl Chiton {
         }
     }
 
-    fn walk<'a>(&self, cave: Cave<'_>, route: &'a Route) -> Walk<'a> {
-        let start = (self.start().row, self.start().column);
-        Walk { rows: cave.rows(), columns: cave.columns(), start, route }
+    /// Writes the files that describe the first cave that was solved. This is off the clock.
+    fn write(
+        &self,
+        job: Job<'_>,
+        risks: Option<&Destination>,
+        distances: Option<&ArrayFile>,
+    ) -> Result<()> {
+        let grid = Grid::parse(&job.input.bytes)?;
+        let tiles = self.question.tiles(job.options.part);
+        let cave = grid.tiled(tiles.down, tiles.across)?;
+        let (rows, columns) = (cave.rows(), cave.columns());
+        if let Some(file) = risks {
+            let cells = u128::from(rows) * u128::from(columns);
+            anyhow::ensure!(
+                cells <= MAX_WRITTEN_CELLS.into(),
+                "--write-grid: {cells} cells are past the limit of {MAX_WRITTEN_CELLS}"
+            );
+            file.stream(|out| Ok(write!(out, "{cave}")?))?;
+        }
+        if let Some(file) = distances {
+            let table = self.search(cave, job.control).distances();
+            let table = table.map_err(|error| explain(error, &grid)).context("--distances")?;
+            let cells = (0..rows).flat_map(|row| (0..columns).map(move |x| Cell::new(row, x)));
+            // No more than 9 for each cell in memory is far below 2⁵³, so a float holds it exactly.
+            file.write((rows, columns), cells.flat_map(|cell| table.get(cell)).map(|d| d as f64))?;
+        }
+        Ok(())
     }
 }
 
@@ -132,32 +161,29 @@ impl Solver for Chiton {
             };
             Ok(Solved { part, tiles, solution, route })
         };
-        let solve = |part, tiles| solve(part, tiles).map_err(explain);
-        if self.asks_another_question() {
-            return Ok([Some(solve(None, self.tiles.unwrap_or(Tiles::square(1)))?), None]);
+        let solve = |part, tiles| solve(part, tiles).map_err(|error| explain(error, grid));
+        if self.question.is_asked() {
+            return Ok([Some(solve(None, self.question.tiles(options.part))?), None]);
         }
-        options.each_part(|part| {
-            solve(Some(part), Tiles::square(if part == Part::One { 1 } else { 5 }))
-        })
+        options.each_part(|part| solve(Some(part), self.question.tiles(Some(part))))
     }
 
     fn answer(&self, grid: &Grid, solved: &Solved, options: &Options) -> Answer {
         let (cave, solution) = (solved.cave(grid), &solved.solution);
         let route = solved.route.as_ref().filter(|_| options.path);
+        let walk = route.filter(|_| !options.json).map(|route| self.question.walk(cave, route));
         let mut meaning = format!("least risk across {} x {} cells", cave.rows(), cave.columns());
-        if self.from.is_some() || self.to.is_some() {
-            let (from, to) = (self.start(), self.to.unwrap_or(cave.last()));
+        if let Some((from, to)) = self.question.ends(cave) {
             let _ = write!(meaning, ", from {from} to {to}");
         }
         Answer {
             part: solved.part.map(|part| part as u8),
-            answer: Some(solution.risk),
+            answer: Number::Whole(solution.risk),
             engine: solution.engine.name(),
             bounds: solution.bounds.map(|b| Bounds { lower: b.lower, upper: b.upper }),
             route: route.filter(|_| options.json).map(Route::to_string),
-            drawing: route
-                .filter(|_| !options.json)
-                .map(|route| draw(cave, self.walk(cave, route))),
+            drawing: walk.map(|walk| draw(cave, walk)),
+            note: walk.map(turns_back),
             meaning,
             ..Answer::default()
         }
@@ -175,15 +201,22 @@ impl Solver for Chiton {
         // Without the distances, for want of memory too, the animation still shows the route.
         let spreads = animated && cave.rows().saturating_mul(cave.columns()) <= MAX_SPREAD_CELLS;
         let distances = spreads.then(|| self.search(cave, control).distances().ok()).flatten();
-        let walk = self.walk(cave, route);
-        Box::new(CaveScene::new(cave, walk, solved.solution.risk, distances.as_ref()))
+        let walk = self.question.walk(cave, route);
+        Box::new(SpreadScene::cave(cave, walk, solved.solution.risk, distances.as_ref()))
     }
 }
 
-fn explain(error: Error) -> anyhow::Error {
-    match error {
-        Error::Stopped(cause) => solve::stopped(cause),
-        other => other.into(),
+/// Says how many steps go up or left, since a solver that never tries them is the usual mistake.
+fn turns_back(walk: Walk<'_>) -> String {
+    let steps = walk.route.steps().iter().zip(walk.cells()).zip(1_u64..);
+    let mut back = steps.filter(|((step, _), _)| matches!(step, Direction::Up | Direction::Left));
+    let Some(((step, cell), number)) = back.next() else {
+        return "no step goes up or left".into();
+    };
+    let first = format!("step {number}, {step} from {cell}");
+    match back.count() {
+        0 => format!("1 step goes up or left: {first}"),
+        more => format!("{} steps go up or left; the first is {first}", more + 1),
     }
 }
 

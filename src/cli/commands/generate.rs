@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::{Subcommand, ValueHint};
 use leastway::generate::{self, GridKind, MazeKind};
 
+use crate::cli::array::ArrayFile;
 use crate::cli::destination::{Destination, NO_INPUTS};
 use crate::cli::values::one_of;
 
@@ -17,7 +18,8 @@ Examples:
   leastway generate chiton --seed 7 | leastway
   leastway generate chiton --rows 10000 --columns 10000 --output large.txt
   leastway generate amphipod --rooms 5 --depth 3
-  leastway generate oxygen --kind loops --rows 101 --columns 101";
+  leastway generate oxygen --kind loops --rows 101 --columns 101
+  leastway generate raster --rows 8000 --columns 8000 --output terrain.npy";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -73,6 +75,15 @@ enum Shape {
         #[arg(long, value_name = "N", default_value_t = 41)]
         columns: usize,
     },
+    /// Terrain with hills and lakes, as CSV, or as a NumPy array if the output ends in .npy
+    Raster {
+        /// The height in cells
+        #[arg(long, value_name = "N", default_value_t = 200)]
+        rows: usize,
+        /// The width in cells
+        #[arg(long, value_name = "N", default_value_t = 300)]
+        columns: usize,
+    },
 }
 
 pub fn run(Args { shape, seed, output }: Args) -> Result<ExitCode> {
@@ -81,6 +92,12 @@ pub fn run(Args { shape, seed, output }: Args) -> Result<ExitCode> {
         Shape::Chiton { kind, rows, columns } => generate::grid(kind, rows, columns, seed),
         Shape::Amphipod { rooms, depth, ends } => generate::burrow(rooms, depth, ends, seed),
         Shape::Oxygen { kind, rows, columns } => generate::droid(kind, rows, columns, seed),
+        Shape::Raster { rows, columns } => {
+            let file = ArrayFile::new(&output, destination)?;
+            let costs = generate::raster(rows, columns, seed)?;
+            file.write((rows as u64, columns as u64), costs.into_iter())?;
+            return Ok(ExitCode::SUCCESS);
+        }
     }?;
     destination.write(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)

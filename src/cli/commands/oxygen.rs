@@ -84,7 +84,7 @@ impl Solver for Oxygen {
         };
         Answer {
             part: Some(solved.part as u8),
-            answer: Some(answer),
+            answer: solve::Number::Whole(answer),
             engine: solution.strategy.name(),
             route: route.filter(|_| options.json).map(Route::to_string),
             drawing: route.filter(|_| !options.json).map(|route| draw(&solution.maze, route)),

@@ -40,11 +40,17 @@ impl Canvas {
         }
     }
 
-    /// A line with square ends, along a row or a column.
+    /// A line with square ends.
     pub fn bar(&mut self, from: Point, to: Point, thickness: i32, colour: Colour) {
-        let span = |a: i32, b: i32| a.min(b) - thickness / 2..a.max(b) + (thickness + 1) / 2;
-        for y in span(from.1, to.1) {
-            span(from.0, to.0).for_each(|x| self.blend((x, y), colour, 1.0));
+        let length = (to.0 - from.0).abs().max((to.1 - from.1).abs()).max(1);
+        for along in 0..=length {
+            let span = |a: i32, b: i32| {
+                let first = a + (b - a) * along / length - thickness / 2;
+                first..first + thickness
+            };
+            for y in span(from.1, to.1) {
+                span(from.0, to.0).for_each(|x| self.blend((x, y), colour, 1.0));
+            }
         }
     }
 

@@ -12,6 +12,7 @@ pub const WALL: Colour = [76, 87, 114];
 pub const STEEL: Colour = [128, 143, 172];
 pub const WHITE: Colour = [240, 243, 248];
 pub const AMBER: Colour = [255, 176, 32];
+pub const ORCHID: Colour = [214, 92, 214];
 
 /// From deep blue to pale aqua, for what spreads.
 const WATER: [Colour; 5] =

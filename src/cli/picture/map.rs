@@ -1,11 +1,12 @@
-//! What pictures of caves and mazes share: cells scaled to pixels, a route, a flood and a caption.
+//! What pictures of caves, rasters and mazes share: cells scaled to pixels, a route, a flood and a caption.
 //!
 //! A small map is enlarged by a whole number. A large one is sampled, so the work and the memory
 //! follow the pixels and not the cells.
 
+use leastway::chiton::Cell;
+
 use super::canvas::{Canvas, GLYPH, Point};
 use super::colour::{self, Colour};
-use crate::cli::walk::Walk;
 
 /// A small map is enlarged to at least this many pixels on its longer side.
 const MIN_SIDE: u64 = 600;
@@ -45,19 +46,21 @@ fn scaled(value: u64, times: u64, over: u64) -> u64 {
     (u128::from(value) * u128::from(times) / u128::from(over)) as u64
 }
 
-/// The layout of a map with a route on it.
+/// The layout of a map.
 #[derive(Debug)]
 pub struct Map {
     down: Axis,
     across: Axis,
     corner: Point,
-    /// The pixels that the route passes, none twice in a row.
-    route: Vec<Point>,
 }
 
+/// The pixels that a route passes, none twice in a row.
+#[derive(Debug)]
+pub struct Trail(Vec<Point>);
+
 impl Map {
-    pub fn new(walk: Walk<'_>) -> Self {
-        let longest = walk.rows.max(walk.columns);
+    pub fn new(rows: u64, columns: u64) -> Self {
+        let longest = rows.max(columns);
         let axis = |cells| {
             let pixels = match longest {
                 ..=MAX_SIDE => cells * MIN_SIDE.div_ceil(longest).min(MAX_CELL_PIXELS),
@@ -65,16 +68,26 @@ impl Map {
             };
             Axis { cells, pixels: pixels.max(MIN_THICKNESS) }
         };
-        let (down, across) = (axis(walk.rows), axis(walk.columns));
+        let (down, across) = (axis(rows), axis(columns));
         let corner = (MARGIN + (MIN_WIDTH - across.pixels as i32).max(0) / 2, MARGIN);
-        let mut route = Vec::new();
-        for ((row, column), _) in walk.cells() {
-            let point = (corner.0 + across.centre(column), corner.1 + down.centre(row));
-            if route.last() != Some(&point) {
-                route.push(point);
+        Self { down, across, corner }
+    }
+
+    fn centre(&self, cell: Cell) -> Point {
+        (
+            self.corner.0 + self.across.centre(cell.column),
+            self.corner.1 + self.down.centre(cell.row),
+        )
+    }
+
+    pub fn trail(&self, cells: impl IntoIterator<Item = Cell>) -> Trail {
+        let mut points = Vec::new();
+        for point in cells.into_iter().map(|cell| self.centre(cell)) {
+            if points.last() != Some(&point) {
+                points.push(point);
             }
         }
-        Self { down, across, corner, route }
+        Trail(points)
     }
 
     /// For each pixel, row by row, the mean of `value` over its cells that have one.
@@ -93,33 +106,56 @@ impl Map {
         down.iter().flat_map(|rows| across.iter().map(|columns| mean(rows, columns))).collect()
     }
 
-    /// A canvas with these pixels, row by row, and a caption under them.
-    pub fn canvas(&self, pixels: Vec<Colour>, label: &str, value: &str) -> Canvas {
+    /// A canvas with these pixels, row by row, and a caption under them: a label on the left, and
+    /// coloured values on the right.
+    pub fn canvas(&self, pixels: Vec<Colour>, label: &str, values: &[(String, Colour)]) -> Canvas {
         let (width, height) = (self.across.pixels as i32, self.down.pixels as i32);
         let inner = width.max(MIN_WIDTH);
         let mut canvas = Canvas::new(inner + 2 * MARGIN, height + 2 * MARGIN + GLYPH.1 + 4);
         canvas.paste(self.corner, &Canvas { width, height, pixels });
-        canvas.caption((MARGIN, MARGIN + inner), height + MARGIN + 10, label, value);
+        let (top, mut right) = (height + MARGIN + 10, MARGIN + inner);
+        canvas.text((MARGIN, top), label, colour::STEEL);
+        for (value, colour) in values.iter().rev() {
+            right -= value.len() as i32 * GLYPH.0;
+            canvas.text((right, top), value, *colour);
+            right -= 2 * GLYPH.0;
+        }
         canvas
     }
 
-    /// Draws the first `share` of the route, a dot on its start and a ring on its goal.
-    pub fn draw_route(&self, canvas: &mut Canvas, share: f32) {
-        let cell = (self.down.pixels / self.down.cells) as i32;
-        let thickness = (cell / 3).clamp(3, 8);
-        let walked = &self.route[..=((self.route.len() - 1) as f32 * share) as usize];
-        for (thickness, colour) in [(thickness + 2, colour::NIGHT), (thickness, colour::AMBER)] {
+    fn cell_pixels(&self) -> i32 {
+        (self.down.pixels / self.down.cells) as i32
+    }
+
+    /// Draws the first `share` of a route, `wider` pixels wider than usual.
+    pub fn draw_trail(
+        &self,
+        canvas: &mut Canvas,
+        Trail(points): &Trail,
+        share: f32,
+        (colour, wider): (Colour, i32),
+    ) {
+        let thickness = (self.cell_pixels() / 3).clamp(3, 8) + wider;
+        let walked = &points[..(points.len() as f32 * share).ceil() as usize];
+        for (thickness, colour) in [(thickness + 2, colour::NIGHT), (thickness, colour)] {
             for step in walked.windows(2) {
                 canvas.bar(step[0], step[1], thickness, colour);
             }
         }
-        let radius = (cell as f32 * 0.3).max(7.0);
-        let (start, goal) = (self.route[0], self.route[self.route.len() - 1]);
-        canvas.disc(start, radius + 1.5, colour::NIGHT);
-        canvas.disc(start, radius, colour::AMBER);
-        canvas.disc(goal, radius + 2.5, colour::NIGHT);
-        canvas.disc(goal, radius + 1.0, colour::WHITE);
-        canvas.disc(goal, radius * 0.55, colour::NIGHT);
+    }
+
+    /// Draws a dot on each start and a ring on each goal.
+    pub fn draw_ends(&self, canvas: &mut Canvas, starts: &[Cell], goals: &[Cell]) {
+        let radius = (self.cell_pixels() as f32 * 0.3).max(7.0);
+        for start in starts.iter().map(|&cell| self.centre(cell)) {
+            canvas.disc(start, radius + 1.5, colour::NIGHT);
+            canvas.disc(start, radius, colour::AMBER);
+        }
+        for goal in goals.iter().map(|&cell| self.centre(cell)) {
+            canvas.disc(goal, radius + 2.5, colour::NIGHT);
+            canvas.disc(goal, radius + 1.0, colour::WHITE);
+            canvas.disc(goal, radius * 0.55, colour::NIGHT);
+        }
     }
 }
 

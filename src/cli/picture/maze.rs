@@ -1,10 +1,11 @@
 //! Oxygen System: the droid's route through the maze, and oxygen filling it.
 
+use leastway::chiton::Cell;
 use leastway::oxygen::Solution;
 
 use super::canvas::Canvas;
 use super::colour::{self, Colour};
-use super::map::{Flood, Map, shares};
+use super::map::{Flood, Map, Trail, shares};
 use super::{Frames, HOLD, PAUSE, Scene, TICK};
 use crate::cli::walk::Walk;
 
@@ -15,6 +16,8 @@ const FILL_FRAMES: u16 = 80;
 #[derive(Debug)]
 pub struct MazeScene {
     map: Map,
+    route: Trail,
+    ends: [Cell; 2],
     moves: u64,
     minutes: u64,
     /// The colour of each pixel before oxygen reaches it.
@@ -24,7 +27,8 @@ pub struct MazeScene {
 
 impl MazeScene {
     pub fn new(solution: &Solution, walk: Walk<'_>) -> Self {
-        let map = Map::new(walk);
+        let map = Map::new(walk.rows, walk.columns);
+        let (route, ends) = (map.trail(walk.cells()), walk.ends());
         let times = map.sample(|row, column| {
             let minutes = solution.maze.minutes_to(row as usize, column as usize)?;
             Some(minutes as f32 / solution.minutes.max(1) as f32)
@@ -32,7 +36,7 @@ impl MazeScene {
         let ground =
             times.iter().map(|time| time.map_or(colour::NIGHT, |_| colour::ROCK)).collect();
         let oxygen = Flood::new(&times, |_, at| colour::water(1.0 - at));
-        Self { map, moves: solution.moves, minutes: solution.minutes, ground, oxygen }
+        Self { map, route, ends, moves: solution.moves, minutes: solution.minutes, ground, oxygen }
     }
 
     /// The maze with `walked` of the route on it, after `elapsed` of the time.
@@ -41,8 +45,9 @@ impl MazeScene {
         let part = |whole: u64, share: f32| (whole as f64 * f64::from(share)) as u64;
         let (moves, minutes) = (part(self.moves, walked), part(self.minutes, elapsed));
         let value = format!("{moves} moves, {minutes} minutes");
-        let mut canvas = self.map.canvas(pixels, "Oxygen System", &value);
-        self.map.draw_route(&mut canvas, walked);
+        let mut canvas = self.map.canvas(pixels, "Oxygen System", &[(value, colour::WHITE)]);
+        self.map.draw_trail(&mut canvas, &self.route, walked, (colour::AMBER, 0));
+        self.map.draw_ends(&mut canvas, &self.ends[..1], &self.ends[1..]);
         canvas
     }
 }

@@ -10,6 +10,7 @@ mod colour;
 mod encode;
 mod map;
 mod maze;
+mod spread;
 
 use std::path::Path;
 
@@ -19,8 +20,8 @@ use super::console;
 use super::destination::Destination;
 pub use burrow::BurrowScene;
 use canvas::Canvas;
-pub use cave::CaveScene;
 pub use maze::MazeScene;
+pub use spread::SpreadScene;
 
 /// Hundredths of a second for an ordinary frame, for a pause, and for the end.
 const TICK: u16 = 5;

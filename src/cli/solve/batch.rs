@@ -45,7 +45,7 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     let print = |outcome: Result<Report>| {
         let failure = match outcome {
-            Ok(report) => report.print(options).map(|()| report.picture_failure)?,
+            Ok(report) => report.print(options).map(|()| report.write_failure)?,
             Err(error) => Some(error),
         };
         if let Some(error) = failure {

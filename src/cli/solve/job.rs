@@ -75,7 +75,7 @@ impl Job<'_> {
             results: solved.map(|solved| solver.answer(&parsed, solved, options)).collect(),
             timing,
             warnings,
-            picture_failure: picture.and_then(Result::err),
+            write_failure: picture.and_then(Result::err),
         })
     }
 

@@ -1,11 +1,15 @@
 //! The options that every solving command takes.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{ValueEnum, ValueHint};
 
+use crate::cli::array::ArrayFile;
+use crate::cli::console;
+use crate::cli::destination::Destination;
+use crate::cli::input::STDIN;
 use crate::cli::resources::Resources;
 
 /// The files and options of every solver.
@@ -37,6 +41,10 @@ pub struct Options {
 
     #[command(flatten)]
     pub resources: Resources,
+
+    /// Whether another output goes to standard output, in place of the report.
+    #[arg(skip)]
+    pub stdout_is_taken: bool,
 }
 
 /// A part of a puzzle as published.
@@ -49,6 +57,28 @@ pub enum Part {
 }
 
 impl Options {
+    /// Checks a file that `option` writes about the one input.
+    pub fn destination(&mut self, option: &str, path: &Path) -> Result<Destination> {
+        let input = match &self.files[..] {
+            [] => Path::new(STDIN),
+            [file] => file,
+            _ => return Err(console::usage(format!("{option} is for one input, not several"))),
+        };
+        let destination = Destination::new(path, &[input])?;
+        if destination.is_stdout() {
+            if self.stdout_is_taken || self.json {
+                return Err(console::usage(format!("{option} cannot share standard output")));
+            }
+            self.stdout_is_taken = true;
+        }
+        Ok(destination)
+    }
+
+    /// The same for an array, if `option` was given.
+    pub fn array(&mut self, option: &str, path: Option<&Path>) -> Result<Option<ArrayFile>> {
+        path.map(|path| ArrayFile::new(path, self.destination(option, path)?)).transpose()
+    }
+
     /// Answers each part that is wanted.
     pub fn each_part<T>(&self, mut solve: impl FnMut(Part) -> Result<T>) -> Result<[Option<T>; 2]> {
         let mut answer =

@@ -22,17 +22,16 @@ pub struct Report {
     pub timing: Option<Timing>,
     #[serde(skip)]
     pub warnings: Vec<Warning>,
-    /// The answers are still worth printing when their picture could not be saved.
+    /// The answers are still worth printing when a picture or another file could not be saved.
     #[serde(skip)]
-    pub picture_failure: Option<anyhow::Error>,
+    pub write_failure: Option<anyhow::Error>,
 }
 
 /// One result.
 #[derive(Debug, Default, Serialize)]
 pub struct Answer {
     pub part: Option<u8>,
-    /// `None` for an unsolvable burrow.
-    pub answer: Option<u64>,
+    pub answer: Number,
     pub engine: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<Bounds>,
@@ -40,12 +39,30 @@ pub struct Answer {
     pub route: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Move>>,
+    /// A route across a raster, as `[row, column]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cells: Option<Vec<[u64; 2]>>,
     /// What the number is, in words.
     #[serde(skip)]
     pub meaning: String,
     /// The text of `--path`, in whole lines.
     #[serde(skip)]
     pub drawing: Option<String>,
+    /// A remark for people, which the text gives after the result.
+    #[serde(skip)]
+    pub note: Option<String>,
+}
+
+/// The number of a result. In JSON, the lack of one is `null`.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[serde(untagged)]
+#[allow(dead_code)]
+pub enum Number {
+    Whole(u64),
+    Fraction(f64),
+    #[default]
+    Unsolvable,
+    Unreached,
 }
 
 /// The two bounds whose meeting proves a periodic answer.
@@ -66,7 +83,12 @@ pub struct Move {
 
 impl Answer {
     fn number(&self) -> String {
-        self.answer.map_or_else(|| "unsolvable".to_owned(), |answer| answer.to_string())
+        match self.answer {
+            Number::Whole(number) => number.to_string(),
+            Number::Fraction(number) => format!("{number:?}"),
+            Number::Unsolvable => "unsolvable".to_owned(),
+            Number::Unreached => "unreached".to_owned(),
+        }
     }
 }
 
@@ -74,6 +96,9 @@ impl Report {
     /// Prints the warnings and the results in the form that the options ask for.
     pub fn print(&self, options: &Options) -> Result<()> {
         console::skipped(&self.file, &self.warnings);
+        if options.stdout_is_taken {
+            return Ok(());
+        }
         let mut out = output::stdout();
         if options.json {
             output::json_line(&mut out, self)?;
@@ -88,6 +113,10 @@ impl Report {
     fn write_bare(&self, out: &mut impl Write) -> io::Result<()> {
         for result in &self.results {
             write!(out, "{}\n{}", result.number(), result.drawing.as_deref().unwrap_or(""))?;
+            if let Some(note) = &result.note {
+                out.flush()?;
+                console::note(note);
+            }
         }
         if let Some(timing) = self.timing {
             console::note(format_args!("{}: {timing}", self.file));
@@ -105,6 +134,9 @@ impl Report {
             writeln!(out, "  {label}: {number}  {}", paint(dim, &result.meaning))?;
             if let Some(drawing) = &result.drawing {
                 writeln!(out, "\n{drawing}")?;
+            }
+            if let Some(note) = &result.note {
+                writeln!(out, "  note:   {note}")?;
             }
         }
         if let Some(timing) = self.timing {

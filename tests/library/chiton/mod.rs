@@ -4,3 +4,4 @@ mod engines;
 mod limits;
 mod periodic;
 mod reference;
+mod routes;

@@ -1,8 +1,13 @@
 //! A walk across a grid or a maze.
 
-use std::fmt::{self, Write};
+mod parse;
 
-/// One step to a neighbouring cell. North is [`Up`](Self::Up).
+use std::fmt::{self, Write};
+use std::iter;
+
+use crate::grid::Cell;
+
+/// One step to a neighbouring cell. North is [`Up`](Self::Up). It displays as its letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// To the row before.
@@ -47,9 +52,31 @@ impl Direction {
             Self::Right => Self::Left,
         }
     }
+
+    /// The cell that this step leads to, unless that is above row 0 or left of column 0.
+    pub(crate) fn leave(self, cell: Cell) -> Option<Cell> {
+        let (down, across) = self.offset();
+        Some(Cell::new(cell.row.checked_add_signed(down)?, cell.column.checked_add_signed(across)?))
+    }
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
 }
 
 /// The steps from a start to a goal. It displays as letters, such as `DDRU`.
+///
+/// ```
+/// use leastway::chiton::Cell;
+/// use leastway::{Direction, Route};
+///
+/// let route: Route = "D2 R1".parse()?;
+/// assert_eq!(route, Route::from_iter([Direction::Down, Direction::Down, Direction::Right]));
+/// assert_eq!(route.cells(Cell::new(0, 0)).last(), Some(Cell::new(2, 1)));
+/// # Ok::<(), leastway::ParseError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     steps: Vec<Direction>,
@@ -63,6 +90,19 @@ impl Route {
     /// The steps, first to last.
     pub fn steps(&self) -> &[Direction] {
         &self.steps
+    }
+
+    /// `start`, and then the cell after each step. They end early at a step that would go above
+    /// row 0 or left of column 0.
+    pub fn cells(&self, start: Cell) -> impl Iterator<Item = Cell> + '_ {
+        let mut steps = self.steps.iter();
+        iter::successors(Some(start), move |&cell| steps.next()?.leave(cell))
+    }
+}
+
+impl FromIterator<Direction> for Route {
+    fn from_iter<I: IntoIterator<Item = Direction>>(steps: I) -> Self {
+        Self::new(steps.into_iter().collect())
     }
 }
 
