@@ -36,6 +36,16 @@
 //!
 //! The default feature `cli` builds the `leastway` command. Depend on the crate with
 //! `default-features = false` to leave out its dependencies.
+//!
+//! Without optimisation the searches are about 200 times slower. To keep them fast in your debug
+//! builds and tests, add this to your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package.leastway]
+//! opt-level = 3
+//! debug-assertions = false
+//! overflow-checks = false
+//! ```
 
 pub mod amphipod;
 pub mod chiton;

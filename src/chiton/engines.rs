@@ -1,5 +1,7 @@
 //! The choice among the engines that visit cells, and the order in which they hand over.
 
+use std::fmt;
+
 use super::error::Error;
 use super::grid::MAX_RISK;
 use super::sweep::{self, Sweeper};
@@ -51,6 +53,12 @@ impl Engine {
             Self::Periodic => "periodic",
             Self::Blocks => "blocks",
         }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

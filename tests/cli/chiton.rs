@@ -1,5 +1,7 @@
 //! What `chiton` and `check` give to someone who is looking for a mistake on a grid.
 
+use serde_json::json;
+
 use crate::harness::Scratch;
 
 #[test]
@@ -38,4 +40,54 @@ fn a_cell_of_part_two_is_found_or_explained() {
     scratch.run("chiton grid --to 24,24").fails(1, "add --part 2 or --tiles 5");
     scratch.run("chiton grid --to 0,49 --part 2").fails(1, "--tiles 10");
     scratch.run("chiton grid --to 5,5").fails(1, "count from 0");
+}
+
+#[test]
+fn check_lists_the_steps_that_lost() {
+    let scratch = Scratch::with("route", "DDDDRRRR");
+    let expected = "\
+route, across 5 x 5 cells
+  total:   16 in 8 steps, to the goal
+  optimum: 14
+  1 step lost 2:
+       step         from  went  best  lost
+          7          4,2     R     U     2
+  This route never goes up or left, and the best one does.
+";
+    assert_eq!(scratch.run("check grid route").text(), expected);
+    let losses = json!([{"step": 7, "loss": 2}]);
+    let expected = json!({"total": 16, "optimum": 14, "losses": losses, "finished": true});
+    assert_eq!(scratch.run("check grid route --json").json(), expected);
+    assert!(
+        scratch.pipe("check grid -", b"D2").text().contains("to 2,0, and the goal is 12 further")
+    );
+    scratch.pipe("check grid -", b"D4 R5").fails(1, "step 9, R from 4,4, leaves the grid");
+    scratch.pipe("check grid -", b"0,0 2,0").fails(1, "step 1, from 0,0 to 2,0, skips a cell");
+    scratch.run("check burrow route --xy").fails(2, "for a grid");
+}
+
+#[test]
+fn check_notices_cells_that_are_column_and_row() {
+    let cells = "0,0 0,1 0,2 0,3 0,4 1,4 2,4 2,3 2,2 2,1 3,1 4,1 4,2 4,3 4,4";
+    let scratch = Scratch::with("route", cells);
+    assert!(scratch.run("check grid route").text().contains("costs 14. If its cells are x,y"));
+    assert!(scratch.run("check grid route --xy").text().contains("That is optimal"));
+}
+
+#[test]
+fn check_reads_whatever_path_prints() {
+    let scratch = Scratch::new();
+    for (options, more, routes) in [
+        ("", "--repeat 1", 2),
+        ("--part 1", "", 1),
+        ("", "--part 2", 1),
+        ("--tiles 50x2", "", 1),
+        ("--tiles 50x2 --from 7,7 --to 200,0", "--part 1", 1),
+        ("--from 3,4 --to 0,0", "", 1),
+    ] {
+        let path = scratch.run(&format!("chiton grid --path {options} {more}"));
+        let run = scratch.pipe(&format!("check grid - {options}"), path.text().as_bytes());
+        assert_eq!(run.text().matches("That is optimal").count(), routes, "{options}: {run:?}");
+        assert_eq!(run.err, "");
+    }
 }

@@ -7,6 +7,7 @@ use crate::harness::{GRID, HALF_SOLVABLE, MAZE, Scratch};
 type Colour = [u8; 3];
 
 const ROUTE: Colour = [255, 176, 32];
+const ATTEMPT: Colour = [214, 92, 214];
 /// The amphipods A to D.
 const PODS: [Colour; 4] = [[240, 228, 66], [86, 180, 233], [213, 94, 0], [0, 158, 115]];
 /// The pixels across a cell of a small map, and above the map.
@@ -86,6 +87,13 @@ fn a_cave_shows_its_risks_and_its_route() {
             assert_eq!(image.brightness(5, cell) > image.brightness(5, (0, 0)), risk == '9');
         }
     }
+}
+
+#[test]
+fn an_attempt_is_drawn_beside_the_best_route() {
+    let image = Image::png(&Scratch::with("route", "D4 R4"), "check grid route");
+    let on_line = |cell| image.cell(5, cell, CELL / 2);
+    assert_eq!([(4, 3), (1, 3), (2, 0)].map(on_line), [ATTEMPT, ROUTE, ROUTE]);
 }
 
 #[test]

@@ -39,7 +39,6 @@ impl SpreadScene {
     }
 
     /// Someone's attempt beside the best route.
-    #[allow(dead_code)]
     pub fn attempt(cave: Cave<'_>, attempt: Walk<'_>, verdict: &Verdict) -> Self {
         let best =
             Self::cave(cave, Walk { route: &verdict.best, ..attempt }, verdict.optimum, None);

@@ -2,12 +2,14 @@
 
 mod args;
 mod burrow;
+mod grid;
 mod report;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use leastway::Puzzle;
 
 pub use self::args::Args;
 use crate::cli::console;
@@ -18,5 +20,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Err(console::usage("only one of the puzzle and the attempt can be standard input"));
     }
     let (puzzle, attempt) = (Input::read(&args.puzzle)?, Input::read(&args.attempt)?);
-    burrow::run(&puzzle, &attempt, &args)
+    match Puzzle::recognise(&puzzle.bytes) {
+        Ok(Puzzle::Chiton) => grid::run(&puzzle, &attempt, &args),
+        Ok(Puzzle::Amphipod) if args.grid.is_used() => {
+            Err(console::usage("--tiles, --from, --to, --xy and --picture are for a grid"))
+        }
+        _ if args.grid.is_used() => grid::run(&puzzle, &attempt, &args),
+        _ => burrow::run(&puzzle, &attempt, &args),
+    }
 }
