@@ -1,4 +1,5 @@
-//! Snapshots of memory whose cost follows what a program writes, not how large it is.
+//! What a machine must remember so that a snapshot costs what its program writes, and not how
+//! large it is.
 //!
 //! The first few cells that a program writes are usually its variables. Every snapshot copies
 //! the blocks round those, so writing them needs no bookkeeping. Changes to any other cell go into
@@ -13,30 +14,7 @@ pub(super) const BLOCK: usize = 4;
 /// The most blocks that every snapshot copies. A puzzle's droid writes five.
 const MAX_BLOCKS: usize = 12;
 
-pub(crate) type Block = [i64; BLOCK];
-
-/// One moment of a machine, as a row of blocks that can be stored end to end with others.
-///
-/// ```text
-/// [address, base, node of the journal, length in blocks]  [variables]  [variables] ...
-/// ```
-#[derive(Default)]
-pub(crate) struct Snapshot([Block; 1 + MAX_BLOCKS]);
-
-impl Snapshot {
-    #[inline(always)]
-    pub(crate) fn blocks(&self) -> &[Block] {
-        &self.0[..self.0[0][3] as usize]
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_blocks(&mut self, blocks: &[Block]) {
-        self.0[..blocks.len()].copy_from_slice(blocks);
-    }
-}
-
-/// The address of the next instruction, and the base.
-pub(super) type Registers = (u64, i64);
+pub(super) type Block = [i64; BLOCK];
 
 #[derive(Clone, Copy, Debug)]
 struct Change {
@@ -50,12 +28,12 @@ struct Change {
 #[derive(Clone, Debug, Default)]
 pub(super) struct History {
     /// The index of each block of variables, and its values before it was first written.
-    variables: Vec<(usize, Block)>,
+    pub(super) variables: Vec<(usize, Block)>,
+    /// The node that memory is at.
+    pub(super) head: usize,
     journal: Vec<Change>,
     /// The changes before this index know their new value.
     committed: usize,
-    /// The node that memory is at.
-    head: usize,
     /// Room for the way down during a replay.
     descent: Vec<usize>,
 }
@@ -70,14 +48,12 @@ impl History {
         self.variables.iter().any(|&(block, _)| block == slot / BLOCK)
     }
 
-    pub(super) fn can_copy_more(&self) -> bool {
-        self.variables.len() < MAX_BLOCKS
-    }
-
-    /// Makes variables of the block round a slot, none of which has been written yet.
-    pub(super) fn copy_from_now_on(&mut self, slot: usize, cells: &[i64]) {
-        self.variables.reserve_exact(MAX_BLOCKS - self.variables.len());
-        self.variables.push((slot / BLOCK, cells.as_chunks().0[slot / BLOCK]));
+    /// Makes variables of the block round a slot, none of which has been written yet, if there is
+    /// room for more.
+    pub(super) fn try_copy_from_now_on(&mut self, slot: usize, cells: &[i64]) -> bool {
+        let (room, block) = (MAX_BLOCKS - self.variables.len(), slot / BLOCK);
+        self.variables.reserve_exact(room);
+        (room > 0).then(|| self.variables.push((block, cells.as_chunks().0[block]))).is_some()
     }
 
     /// Notes the first write to some other cell since the last commit.
@@ -101,44 +77,13 @@ impl History {
         self.committed = self.journal.len();
     }
 
-    /// Takes a snapshot. Every change must have been committed.
-    #[inline(always)]
-    pub(super) fn save(&self, (address, base): Registers, cells: &[i64], saved: &mut Snapshot) {
-        let [header, values @ ..] = &mut saved.0;
-        *header = [address as i64, base, self.head as i64, 1 + self.variables.len() as i64];
-        for (value, &(block, _)) in values.iter_mut().zip(&self.variables) {
-            *value = cells.as_chunks().0[block];
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn registers(saved: &[Block]) -> Registers {
-        (saved[0][0] as u64, saved[0][1])
-    }
-
-    #[inline(always)]
-    fn node(saved: &[Block]) -> usize {
-        saved[0][2] as usize
-    }
-
-    /// Restores the variables, and says whether that is all there is to restore.
-    #[inline(always)]
-    pub(super) fn restore(&self, cells: &mut [i64], saved: &[Block]) -> bool {
-        let (values, blocks) = (&saved[1..], cells.as_chunks_mut().0);
-        for (index, (block, original)) in self.variables.iter().enumerate() {
-            // A block that was added after the snapshot had not been written by then.
-            blocks[*block] = *values.get(index).unwrap_or(original);
-        }
-        Self::node(saved) == self.head
-    }
-
-    /// Sets every other cell as it was in a snapshot, and counts the changes on the way there.
+    /// Sets each journalled cell as it was at a node, and counts the changes on the way there.
     pub(super) fn replay(
         &mut self,
-        saved: &[Block],
+        node: usize,
         mut set: impl FnMut(u64, i64),
     ) -> Result<usize, Stopped> {
-        let (mut here, mut there, mut count) = (self.head, Self::node(saved), 0);
+        let (mut here, mut there, mut count) = (self.head, node, 0);
         // A parent is older than its child, so the younger node cannot be the common ancestor.
         while here != there {
             if here > there {
@@ -155,7 +100,7 @@ impl History {
         for change in self.descent.drain(..).rev().map(|index| self.journal[index]) {
             set(change.address, change.new);
         }
-        self.head = Self::node(saved);
+        self.head = node;
         Ok(count)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::history::{Block, History, Snapshot};
 use super::memory::Memory;
 use super::stepper::{Event, Overflow, State};
 use super::trace::Tiers;
@@ -53,7 +52,7 @@ impl Engine {
 #[derive(Clone)]
 #[must_use]
 pub struct Machine {
-    tiers: Tiers,
+    pub(super) tiers: Tiers,
 }
 
 impl Machine {
@@ -93,7 +92,10 @@ impl Machine {
 
     /// Chooses what becomes of a result that does not fit 64 bits.
     pub fn overflow(mut self, overflow: Overflow) -> Self {
-        self.tiers.state_mut().overflow = overflow;
+        let state = self.tiers.state_mut();
+        state.memory.is_stale |= state.wrap_bits != 0;
+        (state.overflow, state.wrap_bits) = (overflow, 0);
+        self.tiers.drop_stale_traces();
         self
     }
 
@@ -107,13 +109,14 @@ impl Machine {
     /// [`Event::OutOfSteps`] until it is given more. `u64::MAX` is no limit.
     #[inline]
     pub fn set_budget(&mut self, steps: u64) {
-        self.tiers.set_budget(steps);
+        let state = self.tiers.state_mut();
+        state.step_limit = state.steps.saturating_add(steps);
     }
 
     /// Queues a value for the program to read.
     #[inline]
     pub fn input(&mut self, value: i64) {
-        self.tiers.state_mut().inputs.push(value);
+        self.tiers.input(value);
     }
 
     /// Runs to the next output, or until the program cannot go on.
@@ -164,26 +167,11 @@ impl Machine {
     }
 }
 
-/// Snapshots, for the explorers.
+/// For the explorers.
 impl Machine {
-    /// A machine that can be saved and restored.
+    /// A machine that [`Snapshots`](super::Snapshots) can save and restore.
     pub(crate) fn with_history(program: &Program, memory_limit: u64) -> Result<Self, Stopped> {
         Memory::new(program.words(), memory_limit, true).map(Self::with)
-    }
-
-    /// Takes a snapshot. It leaves out the step count and the queued inputs.
-    #[inline(always)]
-    pub(crate) fn save(&mut self, saved: &mut Snapshot) {
-        let state = self.tiers.state_mut();
-        state.memory.save((state.address, state.base), saved);
-    }
-
-    /// Returns to the blocks of a snapshot, and gives the number of writes that it had to replay.
-    #[inline(always)]
-    pub(crate) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
-        let state = self.tiers.state_mut();
-        (state.address, state.base) = History::registers(saved);
-        state.memory.restore(saved)
     }
 
     #[inline(always)]

@@ -1,38 +1,24 @@
-//! A machine's memory. Every cell that exists has a *slot* in one vector, and the others are 0.
-//!
-//! ```text
-//! slot   0          LOW_SLOT
-//!        | scratch  | the low region: addresses 0, 1, 2 ...  | scattered cells, found by hashing |
-//! ```
-//!
-//! Each slot has a [`Mark`]. Marks tell traces which cells they may treat as constants and which
-//! they may write, and no cell is ever both.
+//! A machine's cells, each with a [`Mark`]. Marks tell traces which cells they may treat as
+//! constants and which they may write, and no cell is ever both.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
-use super::history::{BLOCK, Block, History, Registers, Snapshot};
+use bytemuck::Zeroable;
+
+use super::history::{BLOCK, History};
+use super::layout::{LOW_SLOT, Layout};
 use crate::Stopped;
 use crate::memory::{Account, reserve, with_capacity, zeroed};
 
-/// The slot of address 0. In those before it, traces keep operands that they fetched ahead.
-const LOW_SLOT: usize = BLOCK;
-/// Cells past the end of a new program, for its first variables.
-const SLACK: usize = 128;
-/// The low region grows at once to cover any address below this.
-const NEAR: u64 = 1 << 21;
-/// Further up, it doubles only when there is one scattered cell for this many of its own. So a few
-/// scattered writes cannot take much memory.
-const DENSE_PER_SCATTERED: usize = 64;
 /// A cell and its mark.
 const SLOT_BYTES: u64 = 9;
-/// A scattered cell's share of a hash table that has just doubled.
-const HASHED_BYTES: u64 = 55;
+/// A scattered cell's share of the map that finds it, at the most.
+const SCATTERED_BYTES: u64 = 55;
 
 /// What may be done with a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Zeroable)]
 #[repr(u8)]
-enum Mark {
+pub(super) enum Mark {
     /// Anyone may write it, from now on.
     Writable = 0,
     /// Anyone may write it until the next snapshot. The history has its old value.
@@ -45,109 +31,55 @@ enum Mark {
     Assumed,
 }
 
-/// Addresses in a row whose slots are in a row too.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Region {
-    pub(super) start: u64,
-    pub(super) len: usize,
-    /// The slot of `start`.
-    pub(super) slot: usize,
+impl Mark {
+    #[inline(always)]
+    pub(super) fn allows_writing(self) -> bool {
+        self as u8 <= Self::Dirty as u8
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Memory {
     pub(super) cells: Vec<i64>,
-    marks: Vec<Mark>,
-    /// The cells in the low region, which are whole [`BLOCK`]s.
-    low_len: usize,
-    /// The slot of each cell past that. The hasher needs no random key, which takes a system call.
-    scattered: HashMap<u64, usize, BuildHasherDefault<DefaultHasher>>,
-    /// Every cell from this address up is [`Mark::Writable`].
-    writable_from: usize,
+    pub(super) marks: Vec<Mark>,
+    pub(super) layout: Layout,
+    pub(super) history: History,
+    pub(super) limit: u64,
+    /// Whether the traces must go, since something that they depend on has changed.
+    pub(super) is_stale: bool,
+    /// The mark of a new cell past the program. Those are nearly always data, so they start
+    /// writable, unless the history must hear of each first write.
+    fresh: Mark,
     /// No trace holds code from this slot up.
     code_end: usize,
-    /// Whether a cell that traces depend on has been written or moved.
-    is_stale: bool,
-    /// Only a memory with a history can be saved and restored.
-    history: Option<Box<History>>,
-    pub(super) limit: u64,
 }
 
 impl Memory {
-    pub(super) fn new(words: &[i64], limit: u64, has_history: bool) -> Result<Self, Stopped> {
-        let (end, low_len) =
-            (LOW_SLOT + words.len(), (words.len() + SLACK).next_multiple_of(BLOCK));
-        let mut memory = Self {
-            cells: Vec::new(),
-            marks: Vec::new(),
-            low_len,
-            scattered: HashMap::default(),
-            writable_from: if has_history { usize::MAX } else { words.len() },
-            code_end: 0,
-            is_stale: false,
-            history: has_history.then(Box::default),
-            limit,
-        };
-        memory.check_limit(low_len as u64 * SLOT_BYTES)?;
-        memory.cells = with_capacity(LOW_SLOT + low_len)?;
-        memory.cells.resize(LOW_SLOT, 0);
-        memory.cells.extend_from_slice(words);
-        memory.cells.resize(LOW_SLOT + low_len, 0);
-        memory.marks = memory.fresh_marks(LOW_SLOT + low_len)?;
-        memory.marks[..end].fill(Mark::Clean);
-        Ok(memory)
-    }
-
-    #[inline(always)]
-    pub(super) fn low_len(&self) -> usize {
-        self.low_len
-    }
-
-    /// Writable cells that a stack is likely to be in.
-    pub(super) fn frame(&self) -> Region {
-        let start = self.writable_from.min(self.low_len);
-        Region { start: start as u64, len: self.low_len - start, slot: LOW_SLOT + start }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_writable(&self, slot: usize) -> bool {
-        self.marks.get(slot).is_some_and(|&mark| mark <= Mark::Dirty)
-    }
-
-    #[inline(always)]
-    pub(super) fn has_scattered_cells(&self) -> bool {
-        !self.scattered.is_empty()
-    }
-
-    /// The slot of a cell that can be found without hashing.
-    #[inline(always)]
-    pub(super) fn dense_slot(&self, address: u64) -> Option<usize> {
-        (address < self.low_len as u64).then(|| LOW_SLOT + address as usize)
-    }
-
-    #[inline(always)]
-    pub(super) fn slot(&self, address: u64) -> Option<usize> {
-        if address < self.low_len as u64 {
-            self.dense_slot(address)
-        } else {
-            self.far_slot(address)
-        }
-    }
-
-    #[cold]
-    fn far_slot(&self, address: u64) -> Option<usize> {
-        self.scattered.get(&address).copied()
+    /// Only a memory that keeps a history can be saved and restored.
+    pub(super) fn new(words: &[i64], limit: u64, keeps_history: bool) -> Result<Self, Stopped> {
+        let (layout, history) = (Layout::new(words.len()), History::default());
+        let slots = layout.scattered_slot();
+        let fresh = if keeps_history { Mark::Clean } else { Mark::Writable };
+        Account::new(limit).claim(slots as u64 * SLOT_BYTES).map(drop)?;
+        let (mut cells, mut marks) = (with_capacity(slots)?, with_capacity(slots)?);
+        cells.resize(LOW_SLOT, 0);
+        cells.extend_from_slice(words);
+        marks.resize(cells.len(), Mark::Clean);
+        cells.resize(slots, 0);
+        marks.resize(slots, fresh);
+        Ok(Self { cells, marks, layout, history, limit, fresh, code_end: 0, is_stale: false })
     }
 
     #[inline(always)]
     pub(super) fn read(&self, address: u64) -> i64 {
-        self.slot(address).map_or(0, |slot| self.cells[slot])
+        self.layout.slot(address).map_or(0, |slot| self.cells[slot])
     }
 
     /// The cells of the longest instruction.
     #[inline(always)]
     pub(super) fn read_four(&self, address: u64) -> [i64; 4] {
-        let low = self.dense_slot(address + 3).and_then(|end| self.cells[..=end].last_chunk());
+        let last = self.layout.low().slot_of(address + 3);
+        let low = last.and_then(|last| self.cells.get(last - 3..=last)?.first_chunk());
         low.copied().unwrap_or_else(|| self.read_four_far(address))
     }
 
@@ -158,8 +90,8 @@ impl Memory {
 
     #[inline(always)]
     pub(super) fn write(&mut self, address: u64, value: i64) -> Result<(), Stopped> {
-        let slot = match self.slot(address) {
-            Some(slot) if self.is_writable(slot) => slot,
+        let slot = match self.layout.slot(address) {
+            Some(slot) if self.marks[slot].allows_writing() => slot,
             slot => self.make_writable(address, slot)?,
         };
         self.cells[slot] = value;
@@ -169,7 +101,7 @@ impl Memory {
     /// Makes a cell writable, and says whether it will stay so.
     #[inline(always)]
     pub(super) fn try_keep_writable(&mut self, address: u64, slot: usize) -> bool {
-        (self.is_writable(slot) || self.make_writable(address, Some(slot)).is_ok())
+        (self.marks[slot].allows_writing() || self.make_writable(address, Some(slot)).is_ok())
             && self.marks[slot] == Mark::Writable
     }
 
@@ -178,83 +110,60 @@ impl Memory {
     fn make_writable(&mut self, address: u64, slot: Option<usize>) -> Result<usize, Stopped> {
         let slot = slot.map_or_else(|| self.create(address), Ok)?;
         self.is_stale |= self.marks[slot] == Mark::Assumed;
-        let block = self.marks.as_chunks::<BLOCK>().0.get(slot / BLOCK);
         // Only the low region keeps its slots for good.
-        let may_copy = address < self.low_len as u64
-            && block.is_some_and(|marks| marks.iter().all(|&mark| mark >= Mark::Clean));
-        let (bytes, account) = (self.bytes(), Account::new(self.limit));
-        self.marks[slot] = match &mut self.history {
-            None => Mark::Writable,
-            Some(history) if history.copies(slot) => Mark::Writable,
-            Some(history) if may_copy && history.can_copy_more() => {
-                history.copy_from_now_on(slot, &self.cells);
-                Mark::Writable
-            }
-            Some(history) => {
-                account.claim(bytes).and_then(|_| history.note(address, self.cells[slot]))?;
-                Mark::Dirty
-            }
-        };
+        let is_new_block = self.layout.low().slot_of(address).is_some()
+            && self.marks.as_chunks::<BLOCK>().0[slot / BLOCK].iter().all(|&at| at >= Mark::Clean);
+        let is_free = self.fresh == Mark::Writable
+            || self.history.copies(slot)
+            || is_new_block && self.history.try_copy_from_now_on(slot, &self.cells);
+        if !is_free {
+            self.check_limit(0)?;
+            self.history.note(address, self.cells[slot])?;
+        }
+        self.marks[slot] = if is_free { Mark::Writable } else { Mark::Dirty };
         Ok(slot)
     }
 
     /// Gives a slot to an address that has none.
     #[cold]
     fn create(&mut self, address: u64) -> Result<usize, Stopped> {
-        if let Some(len) = self.len_to_cover(address) {
-            return self.grow(len).map(|()| LOW_SLOT + address as usize);
+        // The old cells and the new may exist together for a moment.
+        let fits =
+            |range: &Range<u64>| self.check_limit(2 * (range.end - range.start) * SLOT_BYTES);
+        match self.layout.range_to_cover(address).filter(|range| fits(range).is_ok()) {
+            Some(range) => self.cover(range)?,
+            None => {
+                self.check_limit(SLOT_BYTES + SCATTERED_BYTES)?;
+                reserve(&mut self.cells, 1).and(reserve(&mut self.marks, 1))?;
+                self.layout.scatter(address, self.cells.len());
+                self.cells.push(0);
+                self.marks.push(self.fresh);
+            }
         }
-        self.check_limit(SLOT_BYTES + HASHED_BYTES)?;
-        self.scattered.try_reserve(1).or(Err(Stopped::OutOfMemory { needed: self.bytes() }))?;
-        reserve(&mut self.cells, 1).and(reserve(&mut self.marks, 1))?;
-        self.scattered.insert(address, self.cells.len());
-        self.cells.push(0);
-        self.marks.push(if self.history.is_some() { Mark::Clean } else { Mark::Writable });
-        Ok(self.cells.len() - 1)
+        Ok(self.layout.slot(address).expect("the cell has just been created"))
     }
 
-    /// The length to which the low region should grow for a write past its end, if it should.
-    fn len_to_cover(&self, address: u64) -> Option<usize> {
-        let doubled = 2 * self.low_len as u64;
-        let is_well_used = self.scattered.len() >= self.low_len / DENSE_PER_SCATTERED;
-        let is_worthwhile = address < NEAR || address < doubled && is_well_used;
-        let len = is_worthwhile.then(|| doubled.max(address + 1).next_multiple_of(SLACK as u64))?;
-        // The old cells and the new exist together for a moment.
-        self.check_limit(len * SLOT_BYTES).ok().and(usize::try_from(len).ok())
-    }
-
-    fn grow(&mut self, low_len: usize) -> Result<(), Stopped> {
-        let (old_end, mut end) = (LOW_SLOT + self.low_len, LOW_SLOT + low_len);
-        let len = end + self.scattered.keys().filter(|&&at| at >= low_len as u64).count();
-        let (mut cells, mut marks) = (zeroed(len)?, self.fresh_marks(len)?);
-        cells[..old_end].copy_from_slice(&self.cells[..old_end]);
-        marks[..old_end].copy_from_slice(&self.marks[..old_end]);
-        self.is_stale |= self.has_scattered_cells();
-        self.scattered.retain(|&address, slot| {
-            let stays = address >= low_len as u64;
-            let new = if stays { end } else { LOW_SLOT + address as usize };
-            (cells[new], marks[new]) = (self.cells[*slot], self.marks[*slot]);
-            (*slot, end) = (new, end + usize::from(stays));
-            stays
+    fn cover(&mut self, range: Range<u64>) -> Result<(), Stopped> {
+        let first = self.layout.slot_to_insert(&range);
+        let len = usize::try_from(range.end - range.start).unwrap_or(usize::MAX);
+        let (slots, Self { cells, marks, .. }) = (first..first.saturating_add(len), &mut *self);
+        insert_zeros(cells, first, len)?;
+        insert_zeros(marks, first, len).inspect_err(|_| drop(cells.drain(slots.clone())))?;
+        if self.fresh != Mark::Writable {
+            self.marks[slots].fill(self.fresh);
+        }
+        self.layout.cover(range, |old, new| {
+            (self.cells[new], self.marks[new]) = (self.cells[old], self.marks[old]);
         });
-        (self.cells, self.marks, self.low_len) = (cells, marks, low_len);
+        // Slots have moved, or there is a first far region to look in.
+        self.is_stale |= first + len < self.cells.len() || !self.layout.far().is_empty();
         Ok(())
-    }
-
-    /// Marks for cells past the program. These are nearly always data, so they start writable,
-    /// unless a history must hear of each first write.
-    fn fresh_marks(&self, len: usize) -> Result<Vec<Mark>, Stopped> {
-        let mut marks = zeroed(len)?;
-        if self.history.is_some() {
-            marks.fill(Mark::Clean);
-        }
-        Ok(marks)
     }
 
     /// The bytes that count against the limit.
     pub(super) fn bytes(&self) -> u64 {
-        let history = self.history.as_deref().map_or(0, History::bytes);
-        self.cells.len() as u64 * SLOT_BYTES + self.scattered.len() as u64 * HASHED_BYTES + history
+        let scattered = self.layout.scattered_cells() as u64 * SCATTERED_BYTES;
+        self.cells.len() as u64 * SLOT_BYTES + scattered + self.history.bytes()
     }
 
     /// A machine outlives any search and can be cloned, so it has a limit of its own.
@@ -268,15 +177,9 @@ impl Memory {
     pub(super) fn assume(&mut self, address: usize) -> Result<i64, usize> {
         let slot = LOW_SLOT + address;
         self.code_end = self.code_end.max(slot + 1);
-        (self.marks[slot] >= Mark::Clean).then_some(()).ok_or(slot)?;
+        (self.marks[slot] as u8 >= Mark::Clean as u8).then_some(()).ok_or(slot)?;
         self.marks[slot] = Mark::Assumed;
         Ok(self.cells[slot])
-    }
-
-    /// Whether the traces must go.
-    #[inline(always)]
-    pub(super) fn is_stale(&self) -> bool {
-        self.is_stale
     }
 
     /// For the caller that drops the traces. Gives the number of marks that it had to look at.
@@ -288,53 +191,43 @@ impl Memory {
         std::mem::take(&mut self.code_end)
     }
 
-    /// Keeps all that [`Self::restore`] needs to come back here.
-    #[inline(always)]
-    pub(super) fn save(&mut self, registers: Registers, saved: &mut Snapshot) {
-        if self.history.as_deref().is_some_and(History::has_notes) {
-            self.commit();
-        }
-        self.history.as_ref().expect(HAS_HISTORY).save(registers, &self.cells, saved);
-    }
-
-    /// Goes back, or across, to a saved moment, and gives the number of changes that it replayed.
-    /// Only cells that have been written change, so traces stay valid.
-    #[inline(always)]
-    pub(super) fn restore(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
-        let history = self.history.as_ref().expect(HAS_HISTORY);
-        if history.restore(&mut self.cells, saved) { Ok(0) } else { self.replay(saved) }
-    }
-
-    #[inline(never)]
-    fn replay(&mut self, saved: &[Block]) -> Result<usize, Stopped> {
-        self.commit();
-        self.with_history(|memory, history| {
-            history.replay(saved, |address, value| {
-                let slot = memory.slot(address).expect(WAS_WRITTEN);
-                memory.cells[slot] = value;
-            })
-        })
-    }
-
     /// Gives the history the new value of each dirty cell, and watches the cell again.
     #[inline(never)]
-    fn commit(&mut self) {
-        self.with_history(|memory, history| {
-            history.commit(|address| {
-                let slot = memory.slot(address).expect(WAS_WRITTEN);
-                memory.marks[slot] = Mark::Watched;
-                memory.cells[slot]
-            });
+    pub(super) fn commit(&mut self) {
+        self.history.commit(|address| {
+            let slot = self.layout.slot(address).expect(WAS_WRITTEN);
+            self.marks[slot] = Mark::Watched;
+            self.cells[slot]
         });
     }
 
-    fn with_history<T>(&mut self, work: impl FnOnce(&mut Self, &mut History) -> T) -> T {
-        let mut history = self.history.take().expect(HAS_HISTORY);
-        let result = work(self, &mut history);
-        self.history = Some(history);
-        result
+    /// Goes back, or across, to a node of the journal, and counts the changes on the way. Only
+    /// cells that have been written change, so traces stay valid.
+    #[inline(never)]
+    pub(super) fn replay(&mut self, node: usize) -> Result<usize, Stopped> {
+        self.commit();
+        self.history.replay(node, |address, value| {
+            self.cells[self.layout.slot(address).expect(WAS_WRITTEN)] = value;
+        })
     }
 }
 
-const HAS_HISTORY: &str = "only a memory with a history is saved and restored";
 const WAS_WRITTEN: &str = "a cell that was written has a slot";
+
+/// Many zeros come fresh from the system, which spends nothing on a page until it is used.
+fn insert_zeros<T: Copy + Zeroable>(
+    vec: &mut Vec<T>,
+    at: usize,
+    len: usize,
+) -> Result<(), Stopped> {
+    if len < vec.len() / 2 {
+        reserve(vec, len)?;
+        vec.splice(at..at, std::iter::repeat_n(T::zeroed(), len));
+    } else {
+        let mut grown = zeroed(vec.len().saturating_add(len))?;
+        grown[..at].copy_from_slice(&vec[..at]);
+        grown[at + len..].copy_from_slice(&vec[at..]);
+        *vec = grown;
+    }
+    Ok(())
+}

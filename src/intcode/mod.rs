@@ -30,7 +30,8 @@
 // | `program`, `parse`, `disassemble` | A program's words, from text and back to a listing. |
 // | `machine` | The public face of all that follows. |
 // | `instruction`, `stepper`, `fault` | What an instruction means, and how it can fail. |
-// | `memory`, `history` | The cells, and snapshots of them. |
+// | `memory`, `layout` | The cells, and where each is kept. |
+// | `history`, `snapshots` | Going back to an earlier moment, for the explorers. |
 // | `trace/` | The fast tier. `trace/threaded/` has all the unsafe code, and why it is sound. |
 //
 // | Term | Meaning |
@@ -42,22 +43,24 @@
 // | assume, guess | To take a cell for a constant until it is written, or to check it each time. |
 // | yield | To leave a trace before an instruction, so that the stepper runs it. |
 // | kind, pattern, handler | What an operation does, a row of kinds, and the function for that row. |
-// | frame | The cells that relative operands can use within a trace. |
+// | region, frame | Cells in a row, and the region that traces expect relative operands in. |
 // | fuel | The steps that traces may still run before they return. |
 
 mod disassemble;
 mod fault;
 mod history;
 mod instruction;
+mod layout;
 mod machine;
 mod memory;
 mod parse;
 mod program;
+mod snapshots;
 mod stepper;
 mod trace;
 
 pub use fault::{Fault, FaultKind};
-pub(crate) use history::{Block, Snapshot};
 pub use machine::{Engine, Machine};
 pub use program::Program;
+pub(crate) use snapshots::Snapshots;
 pub use stepper::{Event, Overflow};

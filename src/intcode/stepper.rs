@@ -45,6 +45,13 @@ pub(super) struct State {
     pub(super) inputs: Inputs,
     pub(super) overflow: Overflow,
     pub(super) first_overflow: Option<u64>,
+    /// The [`wrap_bit`] of each instruction that has wrapped. Traces do not check those.
+    pub(super) wrap_bits: u128,
+}
+
+/// Sums and products are four cells long, so few of them share a bit.
+pub(super) fn wrap_bit(address: u64) -> u128 {
+    1 << (address / 4 % 128)
 }
 
 /// A queue with a short way through for one value at a time, as dialogues have.
@@ -106,6 +113,7 @@ impl State {
             inputs: Inputs::default(),
             overflow: Overflow::Error,
             first_overflow: None,
+            wrap_bits: 0,
         }
     }
 
@@ -197,9 +205,16 @@ impl State {
         }
         self.memory.write(destination, value)?;
         if wrapped {
-            self.first_overflow.get_or_insert(self.address);
+            self.note_wrap();
         }
         Ok(())
+    }
+
+    #[cold]
+    fn note_wrap(&mut self) {
+        self.first_overflow.get_or_insert(self.address);
+        self.memory.is_stale |= self.wrap_bits & wrap_bit(self.address) == 0;
+        self.wrap_bits |= wrap_bit(self.address);
     }
 
     /// Runs an instruction of one parameter.
@@ -214,6 +229,15 @@ impl State {
             _ => return Ok(Stepped::Paused(Event::Output(self.fetch(parameter)?))),
         }
         Ok(Stepped::Onward)
+    }
+
+    /// The addresses that the next instruction counts from the base.
+    pub(super) fn relative_addresses(&self) -> impl Iterator<Item = u64> {
+        let [word, parameters @ ..] = self.memory.read_four(self.address);
+        let modes = Instruction::decode(word).map_or([Mode::Position; 3], |decoded| decoded.modes);
+        let relative =
+            modes.into_iter().zip(parameters).filter(|&(mode, _)| mode == Mode::Relative);
+        relative.filter_map(|parameter| self.locate(parameter).ok())
     }
 
     /// The value that a parameter of the next instruction stands for.

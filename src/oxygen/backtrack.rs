@@ -5,9 +5,8 @@
 
 use super::Error;
 use super::explorer::Explorer;
-use super::map::{Around, START};
+use super::map::{Around, Cell, START};
 use super::tree::Tree;
-use crate::intcode::Snapshot;
 use crate::memory::reserve;
 
 const fn has_several(set: u32) -> bool {
@@ -30,11 +29,22 @@ static COMMANDS: [[u32; 16]; 4] = {
     table
 };
 
-/// Maps the maze, and gives it as a tree if it has no loop.
+/// How far the search came.
+pub(super) enum End {
+    /// The maze is mapped, and has no loop.
+    Tree(Tree),
+    /// The maze is mapped.
+    Loops,
+    /// The search gave up at these forks. Each has the snapshot of its index.
+    Forks(Vec<Cell>),
+}
+
+/// Maps the maze, unless it has a loop and needs more than `most_forks` at once.
 #[inline(never)]
-pub(super) fn explore(explorer: &mut Explorer<'_>) -> Result<Option<Tree>, Error> {
-    let (mut depths, mut snapshot) = (Vec::with_capacity(1024), Snapshot::default());
-    let mut has_loop = false;
+pub(super) fn explore(explorer: &mut Explorer<'_>, most_forks: usize) -> Result<End, Error> {
+    // Each fork's cell and depth. Its snapshot has the number of its index.
+    let mut forks: Vec<(Cell, u32)> = Vec::with_capacity(256);
+    let (mut depths, mut has_loop) = (Vec::with_capacity(1024), false);
     let (mut here, mut depth, mut direction) = (START, 0, 0);
     'arrive: loop {
         let Around { mut unseen, floor, mut cells } = explorer.map.look_round(here)?;
@@ -43,7 +53,10 @@ pub(super) fn explore(explorer: &mut Explorer<'_>) -> Result<Option<Tree>, Error
         reserve(&mut depths, 1)?;
         depths.push(depth);
         if has_several(unseen) {
-            explorer.droid.save(&mut snapshot);
+            explorer.save(forks.len())?;
+            if forks.len() >= most_forks && has_loop {
+                return Ok(End::Forks(forks.iter().map(|fork| fork.0).chain([here]).collect()));
+            }
         }
         loop {
             let mut commands = COMMANDS[direction][unseen as usize];
@@ -51,27 +64,23 @@ pub(super) fn explore(explorer: &mut Explorer<'_>) -> Result<Option<Tree>, Error
                 (direction, commands) = ((commands as usize - 1) % 4, commands >> 8);
                 if explorer.try_move(direction, cells[direction])? {
                     if commands != 0 {
-                        explorer.forks.push(here, depth, &snapshot)?;
+                        reserve(&mut forks, 1)?;
+                        forks.push((here, depth));
                     }
                     (here, depth) = (cells[direction], depth + 1);
                     continue 'arrive;
                 }
             }
             // Back to the latest fork that still has an unseen neighbour.
-            loop {
-                let Some((fork, blocks)) = explorer.forks.pop_newest() else {
-                    return Ok((!has_loop).then_some(Tree { depths }));
+            unseen = 0;
+            while unseen == 0 {
+                let Some(fork) = forks.pop() else {
+                    return Ok(if has_loop { End::Loops } else { End::Tree(Tree { depths }) });
                 };
-                Around { unseen, cells, .. } = explorer.map.look_round(fork.cell)?;
-                if unseen != 0 {
-                    (here, depth) = (fork.cell, fork.depth);
-                    explorer.droid.restore(blocks)?;
-                    if has_several(unseen) {
-                        snapshot.set_blocks(blocks);
-                    }
-                    break;
-                }
+                (here, depth) = fork;
+                Around { unseen, cells, .. } = explorer.map.look_round(here)?;
             }
+            explorer.restore(forks.len())?;
         }
     }
 }

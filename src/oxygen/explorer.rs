@@ -1,11 +1,10 @@
 //! What every strategy shares: the droid, the map that its answers fill, and the limits.
 
-use super::forks::Forks;
 use super::map::{Cell, Map, known};
 use super::{Error, Maze};
-use crate::Control;
-use crate::intcode::{Event, Machine, Program};
+use crate::intcode::{Event, Machine, Program, Snapshots};
 use crate::memory::{Account, Claim};
+use crate::{Control, Stopped};
 
 /// The most instructions that a droid may take to answer one command.
 const MAX_STEPS_PER_MOVE: u64 = 100_000_000;
@@ -24,10 +23,10 @@ const CELLS_PER_WORD: u64 = 64;
 const STEPS_PER_CHECK: u64 = 1 << 17;
 
 pub(super) struct Explorer<'a> {
-    pub(super) droid: Machine,
+    droid: Machine,
+    snapshots: Snapshots<'a>,
     pub(super) map: Map,
-    pub(super) forks: Forks<'a>,
-    /// Covers the droid, the map, and a depth for each floor cell.
+    /// Covers the program, the droid, the map, and a depth for each floor cell.
     claim: Claim<'a>,
     /// The oxygen system, and the number of floor cells that were found before it.
     oxygen: Option<(Cell, usize)>,
@@ -46,17 +45,29 @@ impl<'a> Explorer<'a> {
         let mut droid = Machine::with_history(program, control.bytes_allowed())?;
         droid.set_budget(STEPS_PER_CHECK);
         let words = program.words().len() as u64;
-        let (claim, forks) = (account.claim(droid.bytes())?, Forks::new(account.claim(0)?));
+        let claim = account.claim(8 * words + droid.bytes())?;
         Ok(Self {
             droid,
             map: Map::new(),
-            forks,
+            snapshots: Snapshots::new(account.claim(0)?),
             claim,
             oxygen: None,
             floor_cells: 1,
             words,
             control,
         })
+    }
+
+    /// Takes the snapshot of this number.
+    #[inline(always)]
+    pub(super) fn save(&mut self, number: usize) -> Result<(), Stopped> {
+        self.snapshots.save(number, &mut self.droid)
+    }
+
+    /// Returns the droid to a snapshot, and gives the number of writes that it had to replay.
+    #[inline(always)]
+    pub(super) fn restore(&mut self, number: usize) -> Result<usize, Stopped> {
+        self.snapshots.restore(number, &mut self.droid)
     }
 
     /// Sends the droid to the unseen cell `there`, in the direction of this index among
@@ -125,15 +136,19 @@ impl<'a> Explorer<'a> {
         if self.droid.steps() > steps {
             return Err(Error::TooSlow { steps });
         }
-        self.claim.resize(self.droid.bytes() + self.map.bytes() + 4 * self.floor_cells)?;
+        self.claim.resize(
+            8 * self.words + self.droid.bytes() + self.map.bytes() + 4 * self.floor_cells,
+        )?;
         Ok(self.control.report(self.floor_cells, None)?)
     }
 
     /// Gives the finished maze, and the number of floor cells found before its oxygen system.
     pub(super) fn finish(mut self) -> Result<(Maze, usize), Error> {
         let (oxygen, index) = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
-        drop((self.droid, self.forks));
-        self.claim.resize(2 * self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells)?;
+        drop((self.droid, self.snapshots));
+        self.claim.resize(
+            8 * self.words + 2 * self.map.bytes() + Maze::BYTES_PER_CELL * self.floor_cells,
+        )?;
         Ok((Maze::new(self.map, oxygen, self.floor_cells as usize), index))
     }
 }

@@ -5,37 +5,40 @@
 //! long replay the search stays with the newest forks for about as long again. The order of
 //! exploration does not change the map.
 
+use std::collections::VecDeque;
+
 use super::Error;
 use super::explorer::Explorer;
-use super::map::{Around, START};
-use crate::intcode::Snapshot;
+use super::map::{Around, Cell};
 
 /// Exploring one cell takes about as long as replaying this many writes.
 const REPLAYS_PER_CELL: usize = 8;
 
-pub(super) fn explore(explorer: &mut Explorer<'_>) -> Result<(), Error> {
-    let [mut before, mut after] = [(); 2].map(|()| Snapshot::default());
-    explorer.droid.save(&mut after);
-    explorer.forks.push(START, 0, &after)?;
+/// Maps the maze from these forks on. Each has the snapshot of its index.
+#[inline(never)]
+pub(super) fn explore(explorer: &mut Explorer<'_>, forks: &[Cell]) -> Result<(), Error> {
+    let mut forks = VecDeque::from_iter(forks.iter().copied().zip(0..));
+    // The numbers of snapshots that are free again. Those in use or free are the first so many.
+    let mut free = Vec::new();
     // Writes replayed, and not yet paid for by cells explored.
     let mut debt = 0;
-    loop {
-        let next =
-            if debt == 0 { explorer.forks.pop_oldest() } else { explorer.forks.pop_newest() };
-        let Some((fork, blocks)) = next else { return Ok(()) };
-        before.set_blocks(blocks);
-        let Around { unseen, cells, .. } = explorer.map.look_round(fork.cell)?;
+    while let Some((here, snapshot)) = if debt == 0 { forks.pop_front() } else { forks.pop_back() }
+    {
+        let Around { unseen, cells, .. } = explorer.map.look_round(here)?;
         let mut is_elsewhere = true;
         for direction in (0..4).filter(|direction| unseen >> direction & 1 == 1) {
             if is_elsewhere {
-                debt += explorer.droid.restore(before.blocks())?;
+                debt += explorer.restore(snapshot)?;
             }
             is_elsewhere = explorer.try_move(direction, cells[direction])?;
             if is_elsewhere {
-                explorer.droid.save(&mut after);
-                explorer.forks.push(cells[direction], 0, &after)?;
+                let number = free.pop().unwrap_or(forks.len() + 1);
+                explorer.save(number)?;
+                forks.push_back((cells[direction], number));
             }
         }
+        free.push(snapshot);
         debt = debt.saturating_sub(REPLAYS_PER_CELL);
     }
+    Ok(())
 }

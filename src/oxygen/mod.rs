@@ -21,15 +21,13 @@
 // | File | Job |
 // | --- | --- |
 // | `explorer` | Moves the droid, maps its answers, and keeps to the limits. |
-// | `backtrack`, `frontier` | The two orders in which to explore. |
-// | `forks` | The cells to come back to. A *fork* is such a cell, with a snapshot of the droid. |
+// | `backtrack`, `frontier` | The two orders. A *fork* is a cell to come back to, with a snapshot. |
 // | `map` | What is known of each cell, in square *tiles*. |
 // | `tree`, `maze` | Both answers: for a maze with no loop, and by a *flood* for any other. |
 
 mod backtrack;
 mod error;
 mod explorer;
-mod forks;
 mod frontier;
 mod map;
 mod maze;
@@ -40,13 +38,20 @@ pub use maze::Maze;
 
 use crate::Control;
 use crate::intcode::Program;
+use backtrack::End;
 use explorer::Explorer;
+use map::START;
+
+/// On an open floor, backtracking keeps a fork for nearly every cell. So past this many forks,
+/// which take about 3 MiB, [`Strategy::Auto`] goes on breadth first if it has seen a loop.
+const MAX_AUTO_FORKS: usize = 1 << 14;
 
 /// The order in which the maze is explored. The answers are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// The fastest, which is [`Backtrack`](Self::Backtrack).
+    /// [`Backtrack`](Self::Backtrack), which is the fastest. In a large maze with loops it changes
+    /// to [`Frontier`](Self::Frontier), which needs less memory.
     #[default]
     Auto,
     /// Depth first. At a dead end the droid is restored to a snapshot, and need not walk back.
@@ -77,7 +82,7 @@ pub struct Solution {
     pub moves: u64,
     /// Part 2: the minutes until oxygen fills the maze.
     pub minutes: u64,
-    /// The strategy that explored the maze. It is never [`Strategy::Auto`].
+    /// The strategy that finished the maze. It is never [`Strategy::Auto`].
     pub strategy: Strategy,
     /// Every cell in reach.
     pub maze: Maze,
@@ -120,18 +125,21 @@ impl<'a> Search<'a> {
     pub fn solve(&self) -> Result<Solution, Error> {
         let account = self.control.account();
         let mut explorer = Explorer::new(self.program, self.control, &account)?;
-        let (tree, strategy) = match self.strategy {
-            Strategy::Auto | Strategy::Backtrack => {
-                (backtrack::explore(&mut explorer)?, Strategy::Backtrack)
+        let end = match self.strategy {
+            Strategy::Auto => backtrack::explore(&mut explorer, MAX_AUTO_FORKS)?,
+            Strategy::Backtrack => backtrack::explore(&mut explorer, usize::MAX)?,
+            Strategy::Frontier => explorer.save(0).map(|()| End::Forks(vec![START]))?,
+        };
+        let strategy = match &end {
+            End::Forks(forks) => {
+                frontier::explore(&mut explorer, forks).and(Ok(Strategy::Frontier))?
             }
-            Strategy::Frontier => {
-                frontier::explore(&mut explorer).map(|()| (None, Strategy::Frontier))?
-            }
+            End::Tree(_) | End::Loops => Strategy::Backtrack,
         };
         let (mut maze, found_before_oxygen) = explorer.finish()?;
-        let (moves, minutes) = match tree {
-            Some(tree) => tree.distances_from(found_before_oxygen),
-            None => maze.flood()?,
+        let (moves, minutes) = match end {
+            End::Tree(tree) => tree.distances_from(found_before_oxygen),
+            End::Loops | End::Forks(_) => maze.flood()?,
         };
         Ok(Solution { moves, minutes, strategy, maze })
     }

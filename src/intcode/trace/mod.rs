@@ -61,9 +61,9 @@ impl Tiers {
         self.threaded.state_mut()
     }
 
-    pub(super) fn set_budget(&mut self, steps: u64) {
-        self.state_mut().step_limit = self.state().steps.saturating_add(steps);
-        self.threaded.forget_deadline();
+    #[inline(always)]
+    pub(super) fn input(&mut self, value: i64) {
+        self.threaded.input(value);
     }
 
     pub(super) fn set_tracing(&mut self, tracing: bool) {
@@ -73,7 +73,7 @@ impl Tiers {
 
     #[inline]
     pub(super) fn drop_stale_traces(&mut self) {
-        if self.state().memory.is_stale() {
+        if self.state().memory.is_stale {
             self.drop_traces();
         }
     }
@@ -92,7 +92,7 @@ impl Tiers {
     /// own that always goes to the same handler.
     #[inline(always)]
     pub(super) fn run(&mut self) -> Result<Event, Fault> {
-        match self.threaded.resume() {
+        match self.threaded.enter() {
             Some(Stop::Output) => Ok(Event::Output(self.threaded.output())),
             stop => self.run_on(stop),
         }
@@ -100,10 +100,6 @@ impl Tiers {
 
     #[inline(never)]
     fn run_on(&mut self, mut stop: Option<Stop>) -> Result<Event, Fault> {
-        if stop.is_none() {
-            self.threaded.expect_to_resume_here();
-            stop = self.threaded.enter();
-        }
         let mut visits = VISITS_PER_RESUME;
         loop {
             let outcome = match stop {
@@ -113,6 +109,7 @@ impl Tiers {
                 Some(Stop::Exited) => self.take_exit(),
                 Some(Stop::Yielded) => {
                     self.go_to(self.sites[self.threaded.stopped_at().0].on_yield);
+                    self.state_mut().memory.is_stale |= self.threaded.follow_base();
                     // Going on to the next jump limits yields to one for each run of the stepper.
                     self.state_mut().step_to_jump()
                 }

@@ -26,17 +26,21 @@ pub(super) enum Action {
     Add,
     /// `d = a * b`
     Multiply,
+    /// `d = a + b`, for an instruction that has been seen to wrap.
+    WrappingAdd,
+    /// `d = a * b`, likewise.
+    WrappingMultiply,
     /// `d = a < b`
     Less,
     /// `d = a > b`
     Greater,
     /// `d = a == b`
     Equal,
-    /// `d = memory[a]`
+    /// `d = memory[a + b]`. If `b` is unused, it looks only in the low region.
     Load,
     /// `d = memory[base + a + b]`
     LoadRelative,
-    /// `memory[a] = last result`
+    /// `memory[a + b] = last result`, likewise.
     Store,
     /// `memory[base + a + b] = last result`
     StoreRelative,
@@ -77,9 +81,10 @@ pub(super) const fn kind(action: Action, a: Location, b: Location, d: Location) 
 pub(super) const fn action_of(kind: Kind) -> Action {
     use Action::*;
     #[rustfmt::skip]
-    const BY_NUMBER: [Action; 20] = [
+    const BY_NUMBER: [Action; 22] = [
         Yield, Yield, Exit, Jump, Output, ExitIfZero, ExitIfSet, ExitIfChanged, Move, Add, Multiply,
-        Less, Greater, Equal, Load, LoadRelative, Store, StoreRelative, Rebase, Input,
+        WrappingAdd, WrappingMultiply, Less, Greater, Equal, Load, LoadRelative, Store,
+        StoreRelative, Rebase, Input,
     ];
     BY_NUMBER[kind as usize >> 9]
 }
@@ -96,9 +101,11 @@ pub(super) const fn locations_of(kind: Kind) -> [Location; 3] {
 /// The numbers of one operation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Op {
-    /// The slots or the offsets of `a` and `d`.
-    pub(super) a_and_d: Pair,
-    /// That of `b`, or else the operation's constant.
+    /// The slot or the offset of `a`.
+    pub(super) a: i32,
+    /// The slot or the offset of `d`.
+    pub(super) d: i32,
+    /// The slot or the offset of `b`, or else the operation's constant.
     pub(super) b: i64,
     /// The distance in bytes from an exit to the trace that it is linked to.
     pub(super) link: i32,
@@ -107,21 +114,6 @@ pub(super) struct Op {
     pub(super) shift: i16,
     /// The instructions that the trace has run if it ends here, or [`UNLINKED`].
     pub(super) cost: i16,
-}
-
-/// Two numbers that are loaded as one, since handlers are bound by loads.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pair(i64);
-
-impl Pair {
-    pub(super) const fn new(first: i32, second: i32) -> Self {
-        Self((second as i64) << 32 | first as u32 as i64)
-    }
-
-    #[inline(always)]
-    pub(super) const fn get(self) -> (i64, i64) {
-        (self.0 as i32 as i64, self.0 >> 32)
-    }
 }
 
 /// The cost of an exit with no link. It is more fuel than there ever is, so one test finds both

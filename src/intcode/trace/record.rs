@@ -10,11 +10,11 @@
 //! | an address | a load or a store through that cell |
 //! | an instruction word or a jump's target | a guess, with an exit for when it is wrong |
 
-use super::op::{Action, Kind, Location, MAX_STEPS, Op, Pair, Site, Sites, UNLINKED, kind};
+use super::op::{Action, Kind, Location, MAX_STEPS, Op, Site, Sites, UNLINKED, kind};
 use super::threaded::Threaded;
 use crate::intcode::Fault;
 use crate::intcode::instruction::{Instruction, Mode, Opcode};
-use crate::intcode::stepper::{Event, State, Stepped};
+use crate::intcode::stepper::{Event, State, Stepped, wrap_bit};
 
 /// A trace ends before an instruction that might take it past this many operations.
 pub(super) const MAX_OPS_PER_TRACE: usize = 96;
@@ -67,7 +67,7 @@ enum Sequel {
 /// The address, if an instruction there may be traced. Its cells are then in the low region.
 #[inline(always)]
 pub(super) fn code_address(state: &State, address: impl TryInto<u32>) -> Option<u32> {
-    let end = state.memory.low_len().min(i32::MAX as usize) - 4;
+    let end = state.memory.layout.low().len.min(i32::MAX as usize) - 4;
     address.try_into().ok().filter(|&address| (address as usize) < end)
 }
 
@@ -126,7 +126,7 @@ impl Recorder<'_> {
             self.site = self.onward(address);
             let is_shared = || was_guessed_wrong || self.threaded.entry(address.into()).is_some();
             let is_over = match stepped {
-                Ok(Stepped::Onward) => self.threaded.state().memory.is_stale(),
+                Ok(Stepped::Onward) => self.threaded.state().memory.is_stale,
                 Ok(Stepped::Jumped) => {
                     path[..self.site.steps.into()].contains(&address)
                         || self.sites.len() > OPS_TO_SPARE && is_shared()
@@ -211,7 +211,7 @@ impl Recorder<'_> {
         Some(match modes[index] {
             Mode::Immediate => Parameter::Direct(word),
             Mode::Position if is_constant => {
-                let slot = self.threaded.state().memory.slot(word.value.try_into().ok()?);
+                let slot = self.threaded.state().memory.layout.slot(word.value.try_into().ok()?);
                 let direct = slot.and_then(|slot| cell(Location::Absolute, slot));
                 direct.map_or(Parameter::Indirect(word), Parameter::Direct)
             }
@@ -227,7 +227,8 @@ impl Recorder<'_> {
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
         let (action, a, b) = match self.parameter(modes, index)? {
             Parameter::Direct(operand) => return Some(operand),
-            Parameter::Indirect(a) => (Action::Load, a, UNUSED),
+            Parameter::Indirect(a) if a.location == Location::Constant => (Action::Load, a, UNUSED),
+            Parameter::Indirect(a) => (Action::Load, a, self.far_or_not()),
             Parameter::IndirectRelative(a, b) => (Action::LoadRelative, a, constant(b)),
         };
         self.assign(action, self.forward(a), b, scratch(index));
@@ -248,6 +249,11 @@ impl Recorder<'_> {
         Some(parameter)
     }
 
+    /// The `b` of a load or a store, which says whether to look in far regions.
+    fn far_or_not(&self) -> Operand {
+        if self.threaded.state().memory.layout.far().is_empty() { UNUSED } else { constant(0) }
+    }
+
     /// The operand, or the register if that holds it.
     #[inline(always)]
     fn forward(&self, operand: Operand) -> Operand {
@@ -260,6 +266,12 @@ impl Recorder<'_> {
         let (a, b) = (self.source(modes, 0)?, self.source(modes, 1)?);
         // The register stands for one source at most.
         let (a, b) = (self.forward(a), if a == b { b } else { self.forward(b) });
+        let wraps = self.threaded.state().wrap_bits & wrap_bit(self.site.address.into()) != 0;
+        let action = match action {
+            Action::Add if wraps => Action::WrappingAdd,
+            Action::Multiply if wraps => Action::WrappingMultiply,
+            _ => action,
+        };
         let (action, a, b) = simplify(action, a, b)?;
         let d = if let Parameter::Direct(d) = destination { d } else { scratch(0) };
         let is_move = (action, b) == (Action::Add, constant(0))
@@ -268,7 +280,10 @@ impl Recorder<'_> {
         self.assign(action, a, b, d);
         let (action, a, b) = match destination {
             Parameter::Direct(_) => return Some(()),
-            Parameter::Indirect(a) => (Action::Store, a, UNUSED),
+            Parameter::Indirect(a) if a.location == Location::Constant => {
+                (Action::Store, a, UNUSED)
+            }
+            Parameter::Indirect(a) => (Action::Store, a, self.far_or_not()),
             Parameter::IndirectRelative(a, b) => (Action::StoreRelative, a, constant(b)),
         };
         self.emit(action, a, b, UNUSED);
@@ -349,8 +364,8 @@ impl Recorder<'_> {
     ) -> (&mut Op, &mut Sites) {
         self.draft.kinds.push(kind(action, a.location, b.location, d.location));
         let b = if a.location == Location::Constant { a.value } else { b.value };
-        let a_and_d = Pair::new(a.value as i32, d.value as i32);
-        let op = Op { a_and_d, b, link: 0, shift: self.shift, cost: UNLINKED };
+        let (a, d) = (a.value as i32, d.value as i32);
+        let op = Op { a, d, b, link: 0, shift: self.shift, cost: UNLINKED };
         let sites = Sites { on_yield: self.site, on_exit: self.site };
         (self.draft.ops.push_mut(op), self.sites.push_mut(sites))
     }
@@ -364,6 +379,8 @@ fn simplify(action: Action, a: Operand, b: Operand) -> Option<(Action, Operand, 
         let value = match action {
             Action::Add => a.value.checked_add(b.value)?,
             Action::Multiply => a.value.checked_mul(b.value)?,
+            Action::WrappingAdd => a.value.wrapping_add(b.value),
+            Action::WrappingMultiply => a.value.wrapping_mul(b.value),
             Action::Less => (a.value < b.value).into(),
             _ => (a.value == b.value).into(),
         };

@@ -3,10 +3,12 @@
 //! A handler never raises a fault. If an operation meets anything unusual, it yields to the
 //! stepper before it has had any effect that the program could see.
 
+#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+use std::arch::asm;
 use std::hint::{black_box, cold_path};
 
-use crate::intcode::memory::Region;
-use crate::intcode::stepper::{Overflow, State};
+use crate::intcode::layout::{LOW_SLOT, Region};
+use crate::intcode::stepper::State;
 use crate::intcode::trace::op::{Action, Kind, Location, Op, action_of, locations_of};
 
 /// An operation, ready to run.
@@ -27,8 +29,12 @@ pub(super) struct Context {
     pub(super) entries: Vec<u32>,
     /// The step count at which the fuel runs out.
     pub(super) deadline: u64,
-    /// The cells that relative operands can read and write with one test.
+    /// The cells that relative operands can use.
     pub(super) frame: Region,
+    /// The cells in the low region.
+    pub(super) low_len: usize,
+    /// The step count, less the meter.
+    pub(super) steps_at_zero: u64,
     /// What goes with a [`Stop`].
     pub(super) output: i64,
     pub(super) stopped_at: usize,
@@ -40,27 +46,24 @@ pub(super) struct Context {
 pub(in crate::intcode::trace) enum Stop {
     /// The program wrote a value, and its state is up to date.
     Output,
-    /// The state is up to date, at an address that has no trace, or with no fuel.
+    /// The state is up to date, at an address that has no trace, or with no fuel or stack.
     Jumped,
-    /// An exit has no link or no fuel. Its site has the address, and steps that are still to add.
+    /// An exit has no link, fuel or stack. Its site has the address, and the steps still to add.
     Exited,
     /// An operation needs the stepper. Its site has the same.
     Yielded,
 }
 
-/// Takes the fields of [`Registers`], one by one so that they travel in registers.
-pub(super) type Handler = unsafe fn(*const Compiled, &mut Context, *mut i64, i64, i64, i64) -> Stop;
-
 struct Registers<'a> {
     at: *const Compiled,
     context: &'a mut Context,
-    /// Slot 0 of memory.
+    /// The first cell of the frame. Absolute operands are counted from it too.
     cells: *mut i64,
     /// The base less the start of the frame, which may wrap.
     base: i64,
     last: i64,
-    /// The steps from the start of this trace to the deadline.
-    fuel: i64,
+    /// It has risen by the steps before this trace.
+    meter: i64,
 }
 
 /// Where to go after an operation.
@@ -78,20 +81,72 @@ pub(super) fn has_margin(base: i64) -> bool {
     ((i64::MIN >> 34) + 1..i64::MAX >> 34).contains(&(base >> 34))
 }
 
-/// Runs operations of up to six kinds, and goes on. `COPY` only tells equal handlers apart.
-///
-/// # Safety
-///
-/// `at` points into `context.code`, at operations of these kinds. `cells` is the start of the
-/// context's memory, and the three rules hold.
-#[rustfmt::skip]
-pub(super) unsafe fn handler<
-    const A: Kind, const B: Kind, const C: Kind, const D: Kind, const E: Kind, const F: Kind,
-    const COPY: i64,
->(at: *const Compiled, context: &mut Context, cells: *mut i64, base: i64, last: i64, fuel: i64) -> Stop {
-    keep_apart::<COPY>();
-    // SAFETY: the caller promises what `run` needs.
-    unsafe { Registers { at, context, cells, base, last, fuel }.run::<A, B, C, D, E, F>() }
+/// Defines all that depends on the calling convention.
+macro_rules! with_convention {
+    ($abi:literal) => {
+        /// Takes the fields of [`Registers`], one by one so that they travel in registers.
+        pub(super) type Handler =
+            unsafe extern $abi fn(*const Compiled, &mut Context, *mut i64, i64, i64, i64) -> Stop;
+
+        /// Runs operations of up to six kinds, and goes on. `COPY` only tells equal handlers apart.
+        ///
+        /// # Safety
+        ///
+        /// `at` points into `context.code`, at operations of these kinds. `cells` is the start of
+        /// the context's frame, and the three rules hold.
+        pub(super) unsafe extern $abi fn handler<
+            const A: Kind, const B: Kind, const C: Kind, const D: Kind, const E: Kind, const F: Kind,
+            const COPY: i64,
+        >(
+            at: *const Compiled, context: &mut Context, cells: *mut i64, base: i64, last: i64, meter: i64,
+        ) -> Stop {
+            keep_apart::<COPY>();
+            // SAFETY: the caller promises what `run` needs.
+            unsafe { Registers { at, context, cells, base, last, meter }.run::<A, B, C, D, E, F>() }
+        }
+
+        /// Stops at an operation that yields, or at an exit whose cost has been put on the meter.
+        /// Hiding the result keeps the call to this a jump, so that handlers need no stack frame.
+        #[cold]
+        #[inline(never)]
+        pub(super) extern $abi fn stop<const EXITS: bool>(
+            at: *const Compiled, context: &mut Context, _: *mut i64, base: i64, _: i64, meter: i64,
+        ) -> Stop {
+            context.stopped_at = (at.addr() - context.code.as_ptr().addr()) / size_of::<Compiled>();
+            let op = context.code[context.stopped_at].op;
+            let refund = if EXITS { op.cost.into() } else { 0 };
+            context.put_back(base.wrapping_add(op.shift.into()), meter - refund);
+            black_box(if EXITS { Stop::Exited } else { Stop::Yielded })
+        }
+    };
+}
+
+// Windows' own convention has only four arguments in registers, which would make each jump a call.
+#[cfg(target_arch = "x86_64")]
+with_convention!("sysv64");
+#[cfg(not(target_arch = "x86_64"))]
+with_convention!("Rust");
+
+/// About where the stack ends. It grows downwards on every target of Rust.
+#[inline(always)]
+pub(super) fn stack_pointer() -> i64 {
+    let pointer: usize;
+    // SAFETY: the assembly only copies a register. The address of a variable would do as well, but
+    // taking one turns the jump to the next handler into a call.
+    #[allow(unused_unsafe, reason = "other targets have no assembly")]
+    unsafe {
+        cfg_select! {
+            all(target_arch = "x86_64", not(miri)) => {
+                asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+            }
+            all(target_arch = "aarch64", not(miri)) => {
+                asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+            }
+            miri => { pointer = 0; }
+            _ => { pointer = std::ptr::from_ref(&black_box(0u8)).addr(); }
+        }
+    }
+    pointer as i64
 }
 
 /// Makes each copy of a handler different, so that the compiler does not fold them into one.
@@ -101,36 +156,29 @@ fn keep_apart<const COPY: i64>() {
     // SAFETY: the assembly is only a comment.
     unsafe {
         if cfg!(target_os = "linux") {
-            std::arch::asm!("/* {} */", const COPY, options(nomem, nostack, preserves_flags));
+            asm!("/* {} */", const COPY, options(nomem, nostack, preserves_flags));
         } else {
             // Other systems' linkers fold equal machine code, so this costs one instruction.
-            std::arch::asm!("/* {} */", in(reg) COPY, options(nomem, nostack, preserves_flags));
+            asm!("/* {} */", in(reg) COPY, options(nomem, nostack, preserves_flags));
         }
     }
 }
 
-/// Stops at an operation that yields, or at an exit whose cost was taken from too little fuel.
-/// Hiding the result keeps the call to this a jump, so that handlers need no stack frame.
-#[cold]
-#[inline(never)]
-pub(super) fn stop<const EXITS: bool>(
-    at: *const Compiled,
-    context: &mut Context,
-    _: *mut i64,
-    base: i64,
-    _: i64,
-    fuel: i64,
-) -> Stop {
-    context.stopped_at = (at.addr() - context.code.as_ptr().addr()) / size_of::<Compiled>();
-    let Op { shift, cost, .. } = context.code[context.stopped_at].op;
-    context.put_back(
-        base.wrapping_add(shift.into()),
-        if EXITS { fuel + i64::from(cost) } else { fuel },
-    );
-    black_box(if EXITS { Stop::Exited } else { Stop::Yielded })
-}
-
 impl Context {
+    pub(super) fn new(state: State) -> Self {
+        Self {
+            state,
+            code: Vec::new(),
+            entries: Vec::new(),
+            deadline: 0,
+            frame: Region::default(),
+            low_len: 0,
+            steps_at_zero: 0,
+            output: 0,
+            stopped_at: 0,
+        }
+    }
+
     /// The index of the trace that starts at an address.
     #[inline(always)]
     pub(super) fn entry(&self, address: u64) -> Option<usize> {
@@ -138,11 +186,11 @@ impl Context {
         (index < self.code.len()).then_some(index)
     }
 
-    /// Moves what the registers held back into the state. The last trace may overdraw the fuel.
+    /// Moves what the registers held back into the state.
     #[inline(always)]
-    fn put_back(&mut self, base: i64, fuel: i64) {
+    fn put_back(&mut self, base: i64, meter: i64) {
         self.state.base = base.wrapping_add_unsigned(self.frame.start);
-        self.state.steps = self.deadline.wrapping_sub(fuel as u64);
+        self.state.steps = self.steps_at_zero.wrapping_add(meter as u64);
     }
 }
 
@@ -178,7 +226,7 @@ impl Registers<'_> {
     #[inline(always)]
     unsafe fn call(self, handler: Handler) -> Stop {
         // SAFETY: the caller gives a handler for the current operation.
-        unsafe { handler(self.at, self.context, self.cells, self.base, self.last, self.fuel) }
+        unsafe { handler(self.at, self.context, self.cells, self.base, self.last, self.meter) }
     }
 
     #[inline(always)]
@@ -195,13 +243,18 @@ impl Registers<'_> {
         // SAFETY: `at` points to an operation, and its link leads to one by rule 2.
         unsafe {
             let op = &(*self.at).op;
-            self.fuel -= i64::from(op.cost);
-            if self.fuel < 0 {
+            self.meter += i64::from(op.cost);
+            if !self.may_go_on() {
                 return self.call(stop::<true>);
             }
             self.base = self.base.wrapping_add(op.shift.into());
             Self { at: self.at.byte_offset(op.link as isize), ..self }.dispatch()
         }
+    }
+
+    #[inline(always)]
+    fn may_go_on(&self) -> bool {
+        self.meter < stack_pointer()
     }
 
     /// Runs one operation, or gives `None` to yield.
@@ -210,25 +263,27 @@ impl Registers<'_> {
         let [in_a, in_b, in_d] = const { locations_of(KIND) };
         // SAFETY: `at` points to an operation.
         let op = unsafe { &(*self.at).op };
-        let (a, d) = op.a_and_d.get();
+        let (a, d) = (op.a.into(), op.d.into());
         // SAFETY: these are the operation's own locations and numbers.
         let (a, b) = unsafe { (self.read(in_a, a, op)?, self.read(in_b, op.b, op)?) };
         let exit_if = |taken| Some(if taken { Flow::Exit } else { Flow::Next });
         let value = match const { action_of(KIND) } {
             Action::Move => a,
             Action::Add => a.checked_add(b)?,
-            Action::Multiply => self.multiply(a, b)?,
+            Action::Multiply => a.checked_mul(b)?,
+            Action::WrappingAdd => a.wrapping_add(b),
+            Action::WrappingMultiply => a.wrapping_mul(b),
             Action::Less => (a < b).into(),
             Action::Greater => (a > b).into(),
             Action::Equal => (a == b).into(),
-            Action::Load => self.load(a)?,
-            Action::LoadRelative => self.load(self.true_base().checked_add(b)?.checked_add(a)?)?,
+            Action::Load => self.load::<KIND>(a.checked_add(b)?)?,
+            Action::LoadRelative => {
+                self.load::<KIND>(self.true_base().checked_add(b)?.checked_add(a)?)?
+            }
             Action::Input => self.context.state.inputs.peek()?,
-            Action::Store => return self.store(a, self.last).and(Some(Flow::Next)),
+            Action::Store => return self.store::<KIND>(a.checked_add(b)?),
             Action::StoreRelative => {
-                return self
-                    .store(self.true_base().checked_add(b)?.checked_add(a)?, self.last)
-                    .and(Some(Flow::Next));
+                return self.store::<KIND>(self.true_base().checked_add(b)?.checked_add(a)?);
             }
             Action::Rebase => return self.rebase(a),
             Action::Output => return Some(self.output(a, b, op)),
@@ -242,11 +297,8 @@ impl Registers<'_> {
         match in_d {
             // SAFETY: the slot exists, by rule 3.
             Location::Absolute => unsafe { self.cells.offset(d as isize).write(value) },
-            _ => match self.in_frame(d) {
-                // SAFETY: the cell exists, by rule 3.
-                Some(cell) => unsafe { cell.write(value) },
-                None => self.store(self.true_base() + d, value)?,
-            },
+            // SAFETY: as it does for the frame.
+            _ => unsafe { self.write(self.in_frame(d)?, value)? },
         }
         if const { matches!(action_of(KIND), Action::Input) } {
             self.context.state.inputs.pop();
@@ -262,23 +314,50 @@ impl Registers<'_> {
             Location::Constant => Some(op.b),
             Location::Unused => Some(0),
             // SAFETY: the slot exists, by rule 3.
-            Location::Absolute => Some(unsafe { self.cells.add(number as usize).read() }),
-            Location::Relative => match self.in_frame(number) {
-                // SAFETY: the cell exists, by rule 3.
-                Some(cell) => Some(unsafe { cell.read() }),
-                None => self.load(self.true_base() + number),
-            },
+            Location::Absolute => Some(unsafe { self.cells.offset(number as isize).read() }),
+            // SAFETY: as it does for the frame.
+            Location::Relative => Some(unsafe { self.cells.offset(self.in_frame(number)?).read() }),
         }
     }
 
+    /// Writes a cell that exists, if its mark allows.
     #[inline(always)]
-    fn in_frame(&self, offset: i64) -> Option<*mut i64> {
-        let (index, frame) = (self.base.wrapping_add(offset) as u64, &self.context.frame);
-        if index >= frame.len as u64 {
-            cold_path();
-            return None;
+    unsafe fn write(&self, index: isize, value: i64) -> Option<()> {
+        let Context { state, frame, .. } = &*self.context;
+        // SAFETY: the caller promises a cell and a mark.
+        unsafe {
+            if !state.memory.marks.as_ptr().add(frame.slot).offset(index).read().allows_writing() {
+                return None;
+            }
+            self.cells.offset(index).write(value);
         }
-        Some(self.cells.wrapping_add(frame.slot).wrapping_add(index as usize))
+        Some(())
+    }
+
+    /// The index from `cells` of a relative operand, if it is in the frame.
+    #[inline(always)]
+    fn in_frame(&self, offset: i64) -> Option<isize> {
+        let index = self.base.wrapping_add(offset) as u64;
+        if index < self.context.frame.len as u64 { Some(index as isize) } else { None }
+    }
+
+    /// The index from `cells` of an address, if it is in a region that this kind looks in.
+    #[inline(always)]
+    fn find<const KIND: Kind>(&self, address: i64) -> Option<isize> {
+        let Context { state: State { memory, .. }, frame, low_len, .. } = &*self.context;
+        if (address as u64) < *low_len as u64 {
+            return Some((LOW_SLOT + address as usize).wrapping_sub(frame.slot) as isize);
+        }
+        if const { matches!(locations_of(KIND)[1], Location::Constant) } {
+            for region in memory.layout.far() {
+                if let Some(slot) = region.slot_of(address as u64) {
+                    let exists = slot < memory.cells.len() && slot < memory.marks.len();
+                    return exists.then_some(slot.wrapping_sub(frame.slot) as isize);
+                }
+            }
+        }
+        cold_path();
+        None
     }
 
     #[inline(always)]
@@ -287,35 +366,21 @@ impl Registers<'_> {
     }
 
     #[inline(always)]
-    fn load(&self, address: i64) -> Option<i64> {
-        let memory = &self.context.state.memory;
-        match memory.dense_slot(address as u64) {
-            // SAFETY: the slot is checked here.
-            Some(slot) => (slot < memory.cells.len()).then(|| unsafe { *self.cells.add(slot) }),
-            None => (address >= 0 && !memory.has_scattered_cells()).then_some(0),
-        }
+    fn load<const KIND: Kind>(&self, address: i64) -> Option<i64> {
+        let Some(index) = self.find::<KIND>(address) else {
+            let memory = &self.context.state.memory;
+            let is_all_low = memory.cells.len() == LOW_SLOT + self.context.low_len;
+            return if address >= 0 && is_all_low { Some(0) } else { None };
+        };
+        // SAFETY: `find` gives only cells that exist, by rule 3 or by its own check.
+        Some(unsafe { self.cells.offset(index).read() })
     }
 
     #[inline(always)]
-    fn store(&mut self, address: i64, value: i64) -> Option<()> {
-        let memory = &self.context.state.memory;
-        let slot = memory.dense_slot(address as u64)?;
-        (slot < memory.cells.len() && memory.is_writable(slot)).then_some(())?;
-        // SAFETY: the slot has just been checked.
-        unsafe { self.cells.add(slot).write(value) };
-        Some(())
-    }
-
-    /// Hashes wrap on nearly every product, and only the first needs the stepper.
-    #[inline(always)]
-    fn multiply(&self, a: i64, b: i64) -> Option<i64> {
-        let (product, wrapped) = a.overflowing_mul(b);
-        if wrapped {
-            cold_path();
-            let state = &self.context.state;
-            state.first_overflow.filter(|_| state.overflow == Overflow::Wrap)?;
-        }
-        Some(product)
+    fn store<const KIND: Kind>(&self, address: i64) -> Option<Flow> {
+        // SAFETY: as for a load.
+        unsafe { self.write(self.find::<KIND>(address)?, self.last)? };
+        Some(Flow::Next)
     }
 
     #[inline(always)]
@@ -329,7 +394,7 @@ impl Registers<'_> {
     fn output(&mut self, value: i64, next: i64, op: &Op) -> Flow {
         (self.context.output, self.context.state.address) = (value, next as u64);
         self.context
-            .put_back(self.base.wrapping_add(op.shift.into()), self.fuel - i64::from(op.cost));
+            .put_back(self.base.wrapping_add(op.shift.into()), self.meter + i64::from(op.cost));
         Flow::Return(Stop::Output)
     }
 
@@ -337,12 +402,12 @@ impl Registers<'_> {
     fn jump(&mut self, target: i64, op: &Op) -> Option<Flow> {
         let target = u64::try_from(target).ok()?;
         self.base = self.base.wrapping_add(op.shift.into());
-        self.fuel -= i64::from(op.cost);
-        if let Some(first) = self.context.entry(target).filter(|_| self.fuel >= 0) {
+        self.meter += i64::from(op.cost);
+        if let Some(first) = self.context.entry(target).filter(|_| self.may_go_on()) {
             return Some(Flow::Enter(self.context.code.as_ptr().wrapping_add(first)));
         }
         self.context.state.address = target;
-        self.context.put_back(self.base, self.fuel);
+        self.context.put_back(self.base, self.meter);
         Some(Flow::Return(Stop::Jumped))
     }
 }

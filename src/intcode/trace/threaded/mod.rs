@@ -3,24 +3,33 @@
 //!
 //! # Fuel
 //!
-//! Handlers do not count each step. They carry *fuel*, which is `deadline - steps`, pay for a whole
-//! trace when they leave it, and stop when they cannot pay. The deadline is one trace short of the
-//! step limit, so that limit is never passed. It is also never far ahead, so a chain of handlers
-//! stays within its stack where their calls are not jumps.
+//! Handlers do not count each step. They pay for a whole trace when they leave it, and stop when
+//! they cannot pay. Their *fuel* is `deadline - steps`, and the deadline is one trace short of the
+//! step limit, so that limit is never passed.
+//!
+//! Where the compiler leaves their calls as calls, each handler also keeps a frame on the stack,
+//! and each byte of that costs as much as a step. One comparison covers both. The *meter* starts
+//! as far below the stack pointer as there is fuel, and rises with the steps until the two meet:
+//!
+//! ```text
+//!      meter -->                           <-- stack pointer
+//!   |--- steps ---|------ fuel left ------|--- frames ---|
+//! ```
 //!
 //! # Safety
 //!
-//! This folder holds all the unsafe code of the interpreter, and trusts nothing outside it. Handlers
-//! are bound by loads, and a bounds check on each cell and operation would add one. They rely on
-//! three rules, which the methods in this file keep, whatever their arguments:
+//! This folder holds all the unsafe code of the interpreter. Handlers are bound by loads, and a
+//! bounds check on each cell and operation would add one. They rely on three rules, which the
+//! methods in this file keep, whatever their arguments:
 //!
 //! 1. An operation's handler is the one for the kinds that start there, or else it only yields.
 //!    [`Threaded::add`] chooses them.
-//! 2. The last operation never falls through, and each link leads to an operation. `add` and
-//!    [`Threaded::link`] check that. So any operation may be entered, with any base and fuel.
-//! 3. Every absolute operand, and every cell of the frame, is in a slot below `reach`. `add` and
-//!    [`Threaded::enter`] raise `reach`, and each call checks that memory has that many slots.
-//!    Handlers never resize memory.
+//! 2. The last operation never falls through, and each link and entry leads to an operation.
+//!    `add`, [`Threaded::link`] and [`Threaded::entry`] check that. So any operation may be
+//!    entered, with any base and fuel.
+//! 3. Memory has a cell and a mark for each slot of an absolute operand, of the low region and of
+//!    the frame. [`Threaded::refuel`] checks that. Whatever else could change those takes away the
+//!    fuel, without which no handler is called.
 //!
 //! Every address that the program computes is checked where it is used.
 
@@ -29,33 +38,34 @@ mod patterns;
 mod table;
 
 use super::op::{Action, Kind, Location, MAX_STEPS, Op, action_of, locations_of};
-use crate::intcode::memory::Region;
+use crate::intcode::layout::LOW_SLOT;
 use crate::intcode::stepper::State;
 pub(super) use handler::Stop;
 use handler::{Compiled, Context};
 use patterns::TABLE;
 use table::Turns;
 
-/// The most fuel at one time.
-const MAX_FUEL: u64 = if cfg!(debug_assertions) { 128 } else { 2048 };
+/// The most fuel at one time, and so about the most stack. It is less than [`UNLINKED`](super::op::UNLINKED).
+const MAX_FUEL: u64 = 1 << 14;
 
 /// A program's state, and its traces in the form that runs.
 #[derive(Clone, Debug)]
 pub(super) struct Threaded {
     context: Context,
-    reach: usize,
-    /// An address, and the index of its trace. Comparing with this, and not looking the address
-    /// up, lets the processor start early on the next answer of a dialogue.
-    resume: Option<(u64, usize)>,
+    /// The greatest slot of an absolute operand.
+    reach: u64,
+    /// The address that was entered last, and the index of its trace. Comparing with this, and not
+    /// looking the address up, lets the processor start early on the next answer of a dialogue.
+    entered: (u64, usize),
+    /// An address in the region that is to be the frame once the traces have been dropped.
+    next_frame: u64,
     turns: Turns,
 }
 
 impl Threaded {
     pub(super) fn new(state: State) -> Self {
-        let (code, entries, frame) = (Vec::new(), Vec::new(), Region::default());
-        let context =
-            Context { state, code, entries, deadline: 0, frame, output: 0, stopped_at: 0 };
-        Self { context, reach: 0, resume: None, turns: Turns::default() }
+        let (context, turns) = (Context::new(state), Turns::default());
+        Self { context, reach: 0, entered: (0, 0), next_frame: 0, turns }
     }
 
     #[inline(always)]
@@ -63,9 +73,17 @@ impl Threaded {
         &self.context.state
     }
 
+    /// Takes away the fuel, so that all that it depends on is checked again.
     #[inline(always)]
     pub(super) fn state_mut(&mut self) -> &mut State {
+        self.context.deadline = 0;
         &mut self.context.state
+    }
+
+    /// Queues an input, which needs no new fuel.
+    #[inline(always)]
+    pub(super) fn input(&mut self, value: i64) {
+        self.context.state.inputs.push(value);
     }
 
     /// The value of the last [`Stop::Output`].
@@ -80,6 +98,7 @@ impl Threaded {
     }
 
     /// The index of the trace that starts at an address.
+    #[inline(always)]
     pub(super) fn entry(&self, address: u64) -> Option<usize> {
         self.context.entry(address)
     }
@@ -98,17 +117,26 @@ impl Threaded {
         use Action::{Exit, Jump, Output, Yield};
         assert!(matches!(action_of(kinds[kinds.len() - 1]), Exit | Jump | Output | Yield));
         assert_eq!(kinds.len(), ops.len());
-        for (&kind, op) in kinds.iter().zip(ops) {
-            let (a, d) = op.a_and_d.get();
-            for (location, number) in locations_of(kind).into_iter().zip([a, op.b, d]) {
-                let slot = if location == Location::Absolute { number } else { 0 };
-                self.reach =
-                    self.reach.max(usize::try_from(slot).expect("a slot").saturating_add(1));
-            }
+        let Context { state, code, deadline, frame, .. } = &mut self.context;
+        *deadline = 0;
+        if code.is_empty() {
+            let region = state.memory.layout.region_below(self.next_frame);
+            // Absolute operands are counted from the frame, in 32 bits.
+            *frame = if region.slot < 1 << 31 { region } else { state.memory.layout.low() };
         }
-        let code = &mut self.context.code;
         let (first, handler) = (code.len(), handler::stop::<false>);
-        code.extend(ops.iter().map(|&op| Compiled { handler, op: Op { link: 0, ..op } }));
+        code.extend(kinds.iter().zip(ops).map(|(&kind, op)| {
+            let mut numbers = [op.a.into(), op.b, op.d.into()];
+            for (location, number) in locations_of(kind).into_iter().zip(&mut numbers) {
+                if location == Location::Absolute {
+                    // A negative number becomes a slot that no memory has.
+                    self.reach = self.reach.max(*number as u64);
+                    *number = number.wrapping_sub(frame.slot as i64);
+                }
+            }
+            let [a, b, d] = numbers;
+            Compiled { handler, op: Op { a: a as i32, d: d as i32, b, link: 0, ..*op } }
+        }));
         let mut index = 0;
         while index < kinds.len() {
             let (handler, len) = TABLE.longest(&kinds[index..], &mut self.turns);
@@ -135,56 +163,54 @@ impl Threaded {
     pub(super) fn clear(&mut self) {
         self.context.code.clear();
         self.context.entries.clear();
-        (self.resume, self.reach, self.context.frame) = (None, 0, Region::default());
+        (self.context.deadline, self.reach) = (0, 0);
     }
 
-    /// Makes [`Self::resume`] serve the current address.
-    pub(super) fn expect_to_resume_here(&mut self) {
-        let address = self.state().address;
-        self.resume = self.entry(address).map(|first| (address, first));
+    /// Says whether a relative operand of the next instruction is in another region than the frame.
+    /// If so, that becomes the frame once the traces have been dropped.
+    pub(super) fn follow_base(&mut self) -> bool {
+        let layout = &self.state().memory.layout;
+        let other = self.state().relative_addresses().find(|&address| {
+            let region = layout.region_below(address);
+            region.slot_of(address).is_some() && region.slot != self.context.frame.slot
+        });
+        other.inspect(|&address| self.next_frame = address).is_some()
     }
 
-    /// Must follow a change of the step limit, which the deadline depends on.
-    pub(super) fn forget_deadline(&mut self) {
-        self.resume = None;
-    }
-
-    /// Runs the expected trace up to the old deadline, if that is where the program is.
-    #[inline(always)]
-    pub(super) fn resume(&mut self) -> Option<Stop> {
-        let (_, first) = self.resume.filter(|&(address, _)| address == self.state().address)?;
-        // SAFETY: the index came from `entry`, and is cleared with the code.
-        unsafe { self.call(first) }
-    }
-
-    /// Runs the trace for the current address with a new deadline, if there is one and it may run.
+    /// Runs the trace for the current address, if there is one and it may run.
     #[inline(always)]
     pub(super) fn enter(&mut self) -> Option<Stop> {
-        let first = self.entry(self.state().address)?;
-        let Context { state, deadline, frame, .. } = &mut self.context;
-        let Some(latest) = state.step_limit.checked_sub(MAX_STEPS.into()) else {
-            self.forget_deadline();
-            return None;
-        };
-        *deadline = latest.min(state.steps + MAX_FUEL);
-        *frame = state.memory.frame();
-        self.reach = self.reach.max(frame.slot.saturating_add(frame.len));
-        // SAFETY: the index came from `entry`.
-        unsafe { self.call(first) }
+        let State { address, steps, .. } = *self.state();
+        if address != self.entered.0 || self.context.deadline <= steps {
+            self.entered = (address, self.entry(address)?);
+            self.refuel()?;
+        }
+        let context = &mut self.context;
+        let meter = handler::stack_pointer() - (context.deadline - steps) as i64;
+        context.steps_at_zero = steps.wrapping_sub(meter as u64);
+        let (at, state) = (context.code.as_ptr().wrapping_add(self.entered.1), &mut context.state);
+        let cells = state.memory.cells.as_mut_ptr().wrapping_add(context.frame.slot);
+        let base = state.base.wrapping_sub_unsigned(context.frame.start);
+        // SAFETY: there is fuel, so rule 3 holds, and the code has not been cleared since `entry`
+        // gave the index.
+        Some(unsafe { ((*at).handler)(at, context, cells, base, 0, meter) })
     }
 
-    /// # Safety
-    ///
-    /// `first` is the index of an operation.
+    /// Checks all that handlers take for granted, and sets a deadline that is still ahead.
     #[inline(always)]
-    unsafe fn call(&mut self, first: usize) -> Option<Stop> {
-        let context = &mut self.context;
-        let State { base, steps, ref mut memory, .. } = context.state;
-        let fuel = context.deadline.checked_sub(steps)? as i64;
-        (self.reach <= memory.cells.len() && handler::has_margin(base)).then_some(())?;
-        let (at, cells) = (context.code.as_ptr().wrapping_add(first), memory.cells.as_mut_ptr());
-        let base = base.wrapping_sub_unsigned(context.frame.start);
-        // SAFETY: `at` is an operation, and memory has just been checked against `reach`.
-        Some(unsafe { ((*at).handler)(at, context, cells, base, 0, fuel) })
+    fn refuel(&mut self) -> Option<()> {
+        let Context { state, deadline, frame, low_len, .. } = &mut self.context;
+        let memory = &state.memory;
+        *deadline = 0;
+        (frame.len, *low_len) =
+            (memory.layout.region_below(frame.start).len, memory.layout.low().len);
+        let slots = memory.cells.len().min(memory.marks.len());
+        let fits = |slot: usize, len: usize| slots.checked_sub(len).is_some_and(|at| slot <= at);
+        assert!(
+            self.reach < slots as u64 && fits(frame.slot, frame.len) && fits(LOW_SLOT, *low_len)
+        );
+        let latest = state.step_limit.saturating_sub(MAX_STEPS.into());
+        let may_run = latest > state.steps && handler::has_margin(state.base);
+        may_run.then(|| *deadline = latest.min(state.steps + MAX_FUEL))
     }
 }

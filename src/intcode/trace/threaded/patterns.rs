@@ -12,7 +12,7 @@ use crate::intcode::trace::op::Action::{self, *};
 use crate::intcode::trace::op::Location::{self, Absolute, Constant, Last, Relative, Unused};
 use crate::intcode::trace::op::{Kind, kind};
 
-type Table = super::table::Table<Handler, 1100>;
+type Table = super::table::Table<Handler, 1200>;
 
 /// Repeats a statement for each value of a constant.
 macro_rules! each {
@@ -87,7 +87,7 @@ const fn add_arithmetic(table: &mut Table) {
         each!(A: Location = [Last, Absolute, Relative] => {
             add!(table, 8, offset(A, D));
             each!(ACTION: Action = [Multiply, Equal] => add!(table, 4, kind(ACTION, A, Constant, D)));
-            each!(ACTION: Action = [Less, Greater] => add!(table, 2, kind(ACTION, A, Constant, D)));
+            each!(ACTION: Action = [Less, Greater, WrappingAdd, WrappingMultiply] => add!(table, 2, kind(ACTION, A, Constant, D)));
         });
         each!(AB: (Location, Location) = [
             (Last, Absolute), (Last, Relative), (Absolute, Absolute), (Absolute, Relative),
@@ -95,7 +95,7 @@ const fn add_arithmetic(table: &mut Table) {
         ] => {
             add!(table, 4, kind(Add, AB.0, AB.1, D));
             add!(table, 2, kind(Multiply, AB.0, AB.1, D));
-            each!(ACTION: Action = [Less, Greater, Equal] => add!(table, 1, kind(ACTION, AB.0, AB.1, D)));
+            each!(ACTION: Action = [Less, Greater, Equal, WrappingAdd, WrappingMultiply] => add!(table, 1, kind(ACTION, AB.0, AB.1, D)));
         });
     });
 }
@@ -103,10 +103,12 @@ const fn add_arithmetic(table: &mut Table) {
 const fn add_memory_and_control(table: &mut Table) {
     each!(A: Location = [Last, Absolute] => {
         add!(table, 4, kind(Load, A, Unused, Absolute));
+        add!(table, 2, kind(Load, A, Constant, Absolute));
         add!(table, 1, kind(LoadRelative, A, Constant, Absolute));
     });
     add!(table, 1, kind(Load, Constant, Unused, Absolute));
     add!(table, 4, unary(Store, Absolute));
+    add!(table, 2, kind(Store, Absolute, Constant, Unused));
     add!(table, 1, unary(Store, Constant));
     add!(table, 1, kind(StoreRelative, Absolute, Constant, Unused));
     each!(D: Location = [Absolute, Relative] => add!(table, 2, kind(Input, Unused, Unused, D)));
