@@ -4,6 +4,8 @@
 //! variables. Like a puzzle's program, it tests the command case by case, keeps its position in
 //! variables, checks the outer wall by coordinates, and reads the table by patching an operand.
 
+use std::fmt;
+
 use super::SizeError;
 use super::rng::Rng;
 use crate::intcode::Program;
@@ -40,6 +42,12 @@ impl MazeKind {
             Self::Rooms => "rooms",
             Self::Open => "open",
         }
+    }
+}
+
+impl fmt::Display for MazeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

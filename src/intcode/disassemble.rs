@@ -6,11 +6,14 @@
 
 use std::fmt;
 
-use super::instruction::{Instruction, Mode, Opcode};
+use super::decode::{Decoded, Mode, Opcode};
 
 /// A run of this many valid instructions is code, even if nothing is known to lead there.
 const CONVINCING_RUN: usize = 6;
 const DATA_PER_LINE: usize = 10;
+const PATCHED_OPCODE: &str = "  ; opcode patched";
+/// The width of the column of raw words, which holds most instructions.
+const WORDS_WIDTH: usize = 22;
 
 /// What is known about one word.
 #[derive(Clone, Copy, Default)]
@@ -18,6 +21,8 @@ struct Role {
     /// It is part of an instruction.
     is_code: bool,
     is_start: bool,
+    /// Code leads here, be this an instruction or not.
+    is_reached: bool,
     /// A jump leads here, or may.
     is_target: bool,
     /// An instruction writes it by its address.
@@ -28,7 +33,7 @@ struct Role {
 #[derive(Clone, Copy)]
 struct Located<'a> {
     address: usize,
-    instruction: Instruction,
+    instruction: Decoded,
     parameters: &'a [i64],
 }
 
@@ -74,7 +79,7 @@ impl<'a> Listing<'a> {
     }
 
     fn at(&self, address: usize) -> Option<Located<'a>> {
-        let instruction = Instruction::decode(*self.words.get(address)?).ok()?;
+        let instruction = Decoded::new(*self.words.get(address)?).ok()?;
         let parameters = self.words.get(address + 1..address + instruction.size())?;
         Some(Located { address, instruction, parameters })
     }
@@ -97,6 +102,9 @@ impl<'a> Listing<'a> {
     fn follow(&mut self, address: usize) {
         let mut pending = vec![address];
         while let Some(address) = pending.pop() {
+            if let Some(role) = self.roles.get_mut(address) {
+                role.is_reached = true;
+            }
             let Some(at) = self.unclaimed(address) else { continue };
             self.roles[address..at.next()].iter_mut().for_each(|role| role.is_code = true);
             self.roles[address].is_start = true;
@@ -139,6 +147,11 @@ impl<'a> Listing<'a> {
         self.roles[address.saturating_sub(3)..address].iter().any(|role| role.is_code)
     }
 
+    /// Whether a word that is no instruction yet is written, and then run.
+    fn will_be_code(&self, address: usize) -> bool {
+        self.roles[address].is_reached && self.roles[address].is_written
+    }
+
     fn has_label(&self, address: usize) -> bool {
         self.roles
             .get(address)
@@ -146,19 +159,16 @@ impl<'a> Listing<'a> {
     }
 
     fn write_instruction(&self, f: &mut fmt::Formatter<'_>, at: &Located<'_>) -> fmt::Result {
-        let mnemonic = mnemonic(at.instruction.opcode);
+        let mnemonic = at.instruction.opcode.mnemonic();
         write!(f, "{mnemonic:width$}", width = if at.parameters.is_empty() { 0 } else { 5 })?;
         for (index, (value, mode)) in at.parameters.iter().zip(at.instruction.modes).enumerate() {
             f.write_str(if index == 0 { " " } else { ", " })?;
             let is_label = index == 1 && at.target().is_some_and(|target| self.has_label(target));
-            match mode {
-                Mode::Immediate if is_label => write!(f, "L{value}"),
-                Mode::Immediate => write!(f, "{value}"),
-                Mode::Position => write!(f, "[{value}]"),
-                Mode::Relative => write!(f, "[base{value:+}]"),
-            }?;
+            if is_label { write!(f, "L{value}") } else { write!(f, "{}", mode.show(*value)) }?;
         }
-        let patched = (at.address..at.next()).filter(|&cell| self.roles[cell].is_written);
+        let is_patched = self.roles[at.address].is_written;
+        f.write_str(if is_patched { PATCHED_OPCODE } else { "" })?;
+        let patched = (at.address + 1..at.next()).filter(|&cell| self.roles[cell].is_written);
         for (count, cell) in patched.enumerate() {
             write!(f, "{} {cell}", if count == 0 { "  ; patched at" } else { "," })?;
         }
@@ -167,10 +177,14 @@ impl<'a> Listing<'a> {
 
     /// Writes one line of data, and gives the address after it.
     fn write_data(&self, f: &mut fmt::Formatter<'_>, start: usize) -> Result<usize, fmt::Error> {
-        let last = self.words.len().min(start + DATA_PER_LINE);
-        let ends_line = |&address: &usize| self.roles[address].is_start || self.has_label(address);
-        let end = (start + 1..last).find(ends_line).unwrap_or(last);
         write!(f, "data  {}", self.words[start])?;
+        if self.will_be_code(start) {
+            return f.write_str(PATCHED_OPCODE).map(|()| start + 1);
+        }
+        let last = self.words.len().min(start + DATA_PER_LINE);
+        let ends_line =
+            |&at: &usize| self.roles[at].is_start || self.has_label(at) || self.will_be_code(at);
+        let end = (start + 1..last).find(ends_line).unwrap_or(last);
         self.words[start + 1..end].iter().try_for_each(|word| write!(f, ", {word}"))?;
         Ok(end)
     }
@@ -185,27 +199,19 @@ impl fmt::Display for Listing<'_> {
                 writeln!(f, "L{address}:")?;
             }
             write!(f, "{address:width$}  ")?;
-            address = match self.at(address).filter(|_| self.roles[address].is_start) {
+            let at = self.at(address).filter(|_| self.roles[address].is_start);
+            if f.alternate() {
+                // A line of data shows its words anyway.
+                let words = &self.words[address..at.map_or(address, |at| at.next())];
+                let words = Vec::from_iter(words.iter().map(i64::to_string)).join(",");
+                write!(f, "{words:WORDS_WIDTH$}  ")?;
+            }
+            address = match at {
                 Some(at) => self.write_instruction(f, &at).map(|()| at.next())?,
                 None => self.write_data(f, address)?,
             };
             writeln!(f)?;
         }
         Ok(())
-    }
-}
-
-fn mnemonic(opcode: Opcode) -> &'static str {
-    match opcode {
-        Opcode::Add => "add",
-        Opcode::Multiply => "mul",
-        Opcode::Input => "in",
-        Opcode::Output => "out",
-        Opcode::JumpIfTrue => "jnz",
-        Opcode::JumpIfFalse => "jz",
-        Opcode::LessThan => "lt",
-        Opcode::Equals => "eq",
-        Opcode::AdjustBase => "base",
-        Opcode::Halt => "halt",
     }
 }

@@ -1,106 +1,79 @@
-//! Splits an instruction word into its opcode and modes, for both tiers and the disassembler.
+//! The instruction that a machine stands before, for people and programs that watch it.
 
-use super::FaultKind;
+use std::fmt;
 
-/// In order of the number of parameters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Opcode {
-    Add,
-    Multiply,
-    LessThan,
-    Equals,
-    JumpIfTrue,
-    JumpIfFalse,
-    Input,
-    Output,
-    AdjustBase,
-    Halt,
+use super::decode::{Decoded, Opcode};
+use super::stepper::State;
+
+/// One instruction, with the values that it is about to use. It displays as in a listing.
+///
+/// ```
+/// use leastway::intcode::{Machine, Program};
+///
+/// let mut machine = Machine::new(&Program::parse("109,5,21202,2,3,9,99,14")?);
+/// machine.step()?;
+/// let next = machine.instruction();
+/// assert_eq!(next.to_string(), "mul [base+2], 3, [base+9]");
+/// assert_eq!(next.words(), [21202, 2, 3, 9]);
+/// assert_eq!((next.reads(), next.destination()), (&[14, 3][..], Some(14)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Instruction {
+    words: [i64; 4],
+    decoded: Option<Decoded>,
+    values: [i64; 2],
+    /// How many of the values it reads.
+    reads: usize,
+    destination: Option<u64>,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    Position,
-    Immediate,
-    Relative,
-}
-
-/// A valid instruction word. Modes past the last parameter are [`Mode::Position`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Instruction {
-    pub(super) opcode: Opcode,
-    pub(super) modes: [Mode; 3],
-}
-
-impl Opcode {
-    const fn of(number: usize) -> Option<Self> {
-        use Opcode::*;
-        const BY_NUMBER: [Opcode; 9] =
-            [Add, Multiply, Input, Output, JumpIfTrue, JumpIfFalse, LessThan, Equals, AdjustBase];
-        match number {
-            1..=9 => Some(BY_NUMBER[number - 1]),
-            99 => Some(Halt),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub(super) const fn parameters(self) -> usize {
-        match self {
-            Self::Add | Self::Multiply | Self::LessThan | Self::Equals => 3,
-            Self::JumpIfTrue | Self::JumpIfFalse => 2,
-            Self::Input | Self::Output | Self::AdjustBase => 1,
-            Self::Halt => 0,
-        }
-    }
-
-    /// Whether the last parameter is written.
-    pub(super) const fn writes(self) -> bool {
-        self.parameters() == 3 || matches!(self, Self::Input)
-    }
-}
-
-/// The slots of a hash table of the 99 valid words. No two have the same remainder.
-const SLOTS: usize = 1024;
-
-/// Each valid word, in the slot of its remainder. Other slots hold 99, whose slot is another.
-static VALID: [(u16, Instruction); SLOTS] = {
-    const MODES: [Mode; 3] = [Mode::Position, Mode::Immediate, Mode::Relative];
-    let mut table = [(99, Instruction { opcode: Opcode::Halt, modes: [Mode::Position; 3] }); SLOTS];
-    let mut index = 0;
-    while index < 27 * 9 {
-        let (number, digits) = (index % 9 + 1, [index / 9 % 3, index / 27 % 3, index / 81]);
-        let opcode = Opcode::of(number).unwrap();
-        let word = number + 100 * digits[0] + 1000 * digits[1] + 10_000 * digits[2];
-        let fits = word < 100 * 10usize.pow(opcode.parameters() as u32);
-        if fits && !(opcode.writes() && digits[opcode.parameters() - 1] == 1) {
-            assert!(table[word % SLOTS].0 == 99 && word % SLOTS != 99 % SLOTS);
-            let modes = [MODES[digits[0]], MODES[digits[1]], MODES[digits[2]]];
-            table[word % SLOTS] = (word as u16, Instruction { opcode, modes });
-        }
-        index += 1;
-    }
-    table
-};
 
 impl Instruction {
-    #[inline(always)]
-    pub(super) fn decode(word: i64) -> Result<Self, FaultKind> {
-        match VALID[word as usize % SLOTS] {
-            (valid, instruction) if i64::from(valid) == word => Ok(instruction),
-            _ => Err(Self::fault(word)),
+    pub(super) fn next_in(state: &State) -> Self {
+        let words = state.memory.read_four(state.address);
+        let decoded = Decoded::new(words[0]).ok();
+        let mut next = Self { words, decoded, values: [0; 2], reads: 0, destination: None };
+        let Some(Decoded { opcode, modes }) = decoded else { return next };
+        let sources = opcode.parameters() - usize::from(opcode.writes());
+        for value in (0..sources).map_while(|index| state.operand(modes, index).ok()) {
+            (next.values[next.reads], next.reads) = (value, next.reads + 1);
+            if matches!(
+                (opcode, value != 0),
+                (Opcode::JumpIfTrue, false) | (Opcode::JumpIfFalse, true)
+            ) {
+                break;
+            }
         }
+        if opcode.writes() {
+            next.destination = state.locate((modes[sources], words[1 + sources])).ok();
+        }
+        next
     }
 
-    #[cold]
-    fn fault(word: i64) -> FaultKind {
-        match usize::try_from(word % 100).ok().and_then(Opcode::of) {
-            Some(_) => FaultKind::BadMode(word),
-            None => FaultKind::BadOpcode(word),
-        }
+    /// Its own word, and then its parameters. A word that is no instruction has none.
+    pub fn words(&self) -> &[i64] {
+        &self.words[..self.decoded.map_or(1, Decoded::size)]
     }
 
-    /// The number of cells that it takes, its own word included.
-    pub(super) const fn size(self) -> usize {
-        1 + self.opcode.parameters()
+    /// The values that it reads, up to the first whose address is a fault. A jump reads its target
+    /// only if it is taken.
+    pub fn reads(&self) -> &[i64] {
+        &self.values[..self.reads]
+    }
+
+    /// The address that it writes, if it writes one and that is no fault.
+    pub fn destination(&self) -> Option<u64> {
+        self.destination
+    }
+}
+
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Decoded { opcode, modes }) = self.decoded else { return f.write_str("invalid") };
+        f.write_str(opcode.mnemonic())?;
+        for (index, (&word, mode)) in self.words()[1..].iter().zip(modes).enumerate() {
+            write!(f, "{} {}", if index == 0 { "" } else { "," }, mode.show(word))?;
+        }
+        Ok(())
     }
 }

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::memory::Memory;
-use super::stepper::{Event, Overflow, State};
+use super::stepper::{Event, Overflow, State, Stepped};
 use super::trace::Tiers;
-use super::{Fault, Program};
+use super::{Fault, Instruction, Program};
 use crate::Stopped;
 
 /// How a machine runs its program. Results, faults and step counts are the same for all.
@@ -29,6 +29,12 @@ impl Engine {
             Self::Traces => "traces",
             Self::Stepper => "stepper",
         }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -84,7 +90,7 @@ impl Machine {
         Self { tiers: Tiers::new(State::new(memory)) }
     }
 
-    /// Makes it a fault for the program's memory to grow past this many bytes.
+    /// Makes it a fault for memory to grow past this many bytes, the program's own cells included.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
         self.tiers.state_mut().memory.limit = bytes;
         self
@@ -128,6 +134,33 @@ impl Machine {
     #[inline(always)]
     pub fn run(&mut self) -> Result<Event, Fault> {
         self.tiers.run()
+    }
+
+    /// Runs one instruction, and gives the event that [`run`](Self::run) would return for it, if
+    /// any. The two may be mixed.
+    ///
+    /// ```
+    /// use leastway::intcode::{Event, Machine};
+    ///
+    /// let mut machine = Machine::new(&"109,7,204,-7,99".parse()?);
+    /// assert_eq!((machine.step()?, machine.base()), (None, 7));
+    /// assert_eq!(machine.step()?, Some(Event::Output(109)));
+    /// assert_eq!(machine.step()?, Some(Event::Halted));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn step(&mut self) -> Result<Option<Event>, Fault> {
+        let stepped = self.tiers.state_mut().step_once();
+        self.tiers.drop_stale_traces();
+        stepped.map(Stepped::event)
+    }
+
+    /// The instruction that runs next, or that faulted.
+    pub fn instruction(&self) -> Instruction {
+        Instruction::next_in(self.tiers.state())
     }
 
     /// The value at an address. Cells that were never written are 0.

@@ -28,8 +28,8 @@
 // | File | Job |
 // | --- | --- |
 // | `program`, `parse`, `disassemble` | A program's words, from text and back to a listing. |
-// | `machine` | The public face of all that follows. |
-// | `instruction`, `stepper`, `fault` | What an instruction means, and how it can fail. |
+// | `machine`, `instruction` | The public face of all that follows. |
+// | `decode`, `stepper`, `fault` | What an instruction means, and how it can fail. |
 // | `memory`, `layout` | The cells, and where each is kept. |
 // | `history`, `snapshots` | Going back to an earlier moment, for the explorers. |
 // | `trace/` | The fast tier. `trace/threaded/` has all the unsafe code, and why it is sound. |
@@ -46,6 +46,7 @@
 // | region, frame | Cells in a row, and the region that traces expect relative operands in. |
 // | fuel | The steps that traces may still run before they return. |
 
+mod decode;
 mod disassemble;
 mod fault;
 mod history;
@@ -60,6 +61,7 @@ mod stepper;
 mod trace;
 
 pub use fault::{Fault, FaultKind};
+pub use instruction::Instruction;
 pub use machine::{Engine, Machine};
 pub use program::Program;
 pub(crate) use snapshots::Snapshots;

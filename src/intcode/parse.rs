@@ -182,7 +182,7 @@ fn refuse_grid(bytes: &[u8], lines: &[Line<'_>]) -> Result<(), ParseError> {
     let first = &lines[0];
     let starts_like_code = || {
         let word = first.text.split(is_separator).next().and_then(|token| token.parse().ok());
-        word.is_some_and(|word| super::instruction::Instruction::decode(word).is_ok())
+        word.is_some_and(|word| super::decode::Decoded::new(word).is_ok())
     };
     let has_commas = lines.iter().any(|line| line.text.contains([',', '[']));
     if has_commas || starts_like_code() || Puzzle::recognise(bytes) != Ok(Puzzle::Chiton) {

@@ -1,6 +1,7 @@
 //! A program: the words that a machine's memory starts with.
 
 use std::fmt;
+use std::str::FromStr;
 
 use super::disassemble::Listing;
 use super::parse;
@@ -51,7 +52,8 @@ impl Program {
     }
 
     /// A listing for people to read, with labels for jump targets and data shown as data.
-    /// Telling code from data is a guess, and the layout may change between releases.
+    /// Telling code from data is a guess, and the layout may change between releases. With
+    /// `{:#}`, each instruction also shows its raw words.
     ///
     /// ```
     /// let program = leastway::intcode::Program::parse("4,5,1105,1,0,42")?;
@@ -61,6 +63,14 @@ impl Program {
     /// ```
     pub fn disassemble(&self) -> impl fmt::Display {
         Listing::new(&self.words)
+    }
+}
+
+impl FromStr for Program {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::instruction::{Instruction, Mode, Opcode};
+use super::decode::{Decoded, Mode, Opcode};
 use super::memory::Memory;
 use super::{Fault, FaultKind};
 
@@ -154,7 +154,7 @@ impl State {
     #[inline(always)]
     fn execute(&mut self) -> Result<Stepped, FaultKind> {
         let words = self.memory.read_four(self.address);
-        let instruction = Instruction::decode(words[0])?;
+        let instruction = Decoded::new(words[0])?;
         let opcode = instruction.opcode;
         if self.steps >= self.step_limit && !self.would_pause(opcode) {
             return Ok(Stepped::Paused(Event::OutOfSteps));
@@ -234,7 +234,7 @@ impl State {
     /// The addresses that the next instruction counts from the base.
     pub(super) fn relative_addresses(&self) -> impl Iterator<Item = u64> {
         let [word, parameters @ ..] = self.memory.read_four(self.address);
-        let modes = Instruction::decode(word).map_or([Mode::Position; 3], |decoded| decoded.modes);
+        let modes = Decoded::new(word).map_or([Mode::Position; 3], |decoded| decoded.modes);
         let relative =
             modes.into_iter().zip(parameters).filter(|&(mode, _)| mode == Mode::Relative);
         relative.filter_map(|parameter| self.locate(parameter).ok())
@@ -256,7 +256,7 @@ impl State {
 
     /// The address in a parameter that is not immediate.
     #[inline(always)]
-    fn locate(&self, (mode, word): Parameter) -> Result<u64, FaultKind> {
+    pub(super) fn locate(&self, (mode, word): Parameter) -> Result<u64, FaultKind> {
         as_address(if mode == Mode::Relative { self.relative(word)? } else { word })
     }
 

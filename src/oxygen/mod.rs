@@ -36,6 +36,8 @@ mod tree;
 pub use error::Error;
 pub use maze::Maze;
 
+use std::fmt;
+
 use crate::Control;
 use crate::intcode::Program;
 use backtrack::End;
@@ -43,8 +45,8 @@ use explorer::Explorer;
 use map::START;
 
 /// On an open floor, backtracking keeps a fork for nearly every cell. So past this many forks,
-/// which take about 3 MiB, [`Strategy::Auto`] goes on breadth first if it has seen a loop.
-const MAX_AUTO_FORKS: usize = 1 << 14;
+/// which take about 1 MiB, [`Strategy::Auto`] goes on breadth first if it has seen a loop.
+const MAX_AUTO_FORKS: usize = 1 << 12;
 
 /// The order in which the maze is explored. The answers are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,6 +73,12 @@ impl Strategy {
             Self::Backtrack => "backtrack",
             Self::Frontier => "frontier",
         }
+    }
+}
+
+impl fmt::Display for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

@@ -30,9 +30,56 @@ fn cells_can_be_set_and_shown() {
 }
 
 #[test]
+fn a_range_of_cells_can_be_shown() {
+    let peek = run("104,1,99,5", "--json --peek 1-3,0..2 --peek 3..=4", "").json()["peek"].take();
+    assert_eq!(peek, json!([1, 99, 5, 104, 1, 5, 0]));
+}
+
+#[test]
+fn a_program_with_no_output_suggests_a_peek() {
+    assert!(run("1,0,0,0,99", "", "").err.contains("--peek 0"));
+    assert_eq!(run("104,1,99", "", "").err, "");
+}
+
+#[test]
+fn json_says_where_a_run_stopped() {
+    for (program, options, end, address) in [
+        ("109,4,104,7,42", "", "fault", 4),
+        ("109,4,104,7,1105,1,4", "--max-steps 9", "max-steps", 4),
+    ] {
+        let done = run(program, &format!("--json --peek 1 --repeat 2 {options}"), "");
+        done.fails(1, "at address 4");
+        let fields =
+            ["outputs", "end", "address", "base", "peek"].map(|key| done.objects()[0][key].clone());
+        assert_eq!(json!(fields), json!([[7], end, address, 4, [4]]));
+    }
+}
+
+#[test]
+fn a_trace_has_a_line_for_each_instruction_up_to_a_fault() {
+    let expected = "\
+        1\t0\t0\t109,20\tbase 20\t20\tbase = 20\n\
+        2\t2\t20\t203,0\tin [base+0]\t\t[20] = 14\n\
+        3\t4\t20\t1202,0,3,7\tmul [base+0], 3, [7]\t14,3\t[7] = 42\n\
+        4\t8\t20\t1006,7,0\tjz [7], 0\t42\t\n\
+        5\t11\t20\t4,7\tout [7]\t42\toutput 42\n\
+        6\t13\t20\t1105,1,7\tjnz 1, 7\t1,7\tjump to 7\n\
+        7\t7\t20\t42\tinvalid\t\tfault: 42 is not an instruction: the opcodes are 1 to 9 and 99\n";
+    let scratch = Scratch::with("code", "109,20,203,0,1202,0,3,7,1006,7,0,4,7,1105,1,7");
+    let done = scratch.pipe("intcode run code --trace steps", b"14");
+    assert_eq!(
+        (done.status, &*done.out, &*scratch.read_text("steps")),
+        (Some(1), "42\n", expected)
+    );
+    assert_eq!(scratch.run("intcode run code --trace - --input 14 --peek 0").out, expected);
+    scratch.run("intcode run code --trace code").fails(1, "also an input");
+    assert_eq!(run("99", "--trace -", "").text(), "1\t0\t0\t99\thalt\t\t\n");
+}
+
+#[test]
 fn json_has_the_outputs_the_end_and_the_timing() {
     let report = |program, options| run(program, options, "5,6").json();
-    let expected = json!({"outputs": [5, 6], "end": "needs-input", "peek": [6], "steps": 6});
+    let expected = json!({"outputs": [5, 6], "end": "needs-input", "peek": [6], "steps": 6, "address": 0, "base": 0});
     assert_eq!(report(ECHO, "--json --peek 7"), expected);
     let timed = report("3,5,4,5,99", "--json --repeat 3 --engine stepper");
     assert_eq!((&timed["outputs"], &timed["end"]), (&json!([5]), &json!("halted")));
@@ -95,7 +142,8 @@ fn failures_name_the_place_and_the_fix_and_keep_earlier_output() {
         (OVERFLOWS, "--overflow error", "", "", ["address 2", "--overflow wrap"]),
         ("104,1,42", "", "", "1\n", ["address 2", "42 is not an instruction"]),
         ("304,0", "", "", "", ["address 0", "bad mode"]),
-        ("4,-1", "--json", "", "", ["address 0", "negative"]),
+        ("109,3,204,-4", "--peek 1", "", "[1] = 3\n", ["204,-4 (out [base-4])", "base: 3"]),
+        (ECHO, "--max-memory 100", "", "", ["7 numbers", "--max-memory"]),
         ("104,1,1105,1,2", "--max-steps 5000000", "", "1\n", ["5000000 steps", "--max-steps"]),
         ("109,99,21101,1,1,0,1105,1,0", "--max-memory 1MiB", "", "", ["address 2", "--max-memory"]),
         (ECHO, "", "1\n\nnorth\x1b", "1\n", ["input:3", "--ascii"]),
@@ -113,9 +161,17 @@ fn failures_name_the_place_and_the_fix_and_keep_earlier_output() {
 
 #[test]
 fn bad_options_are_wrong_usage() {
-    for options in
-        ["--set 1", "--set -1=2", "--input 1,x", "--peek x", "--overflow no", "--repeat 0"]
-    {
+    for options in [
+        "--set 1",
+        "--set -1=2",
+        "--input 1,x",
+        "--peek x",
+        "--peek 5-4",
+        "--peek 0-9999999",
+        "--json --trace -",
+        "--overflow no",
+        "--repeat 0",
+    ] {
         assert_eq!(run(ECHO, options, "").status, Some(2), "{options}");
     }
 }
@@ -124,4 +180,8 @@ fn bad_options_are_wrong_usage() {
 fn disassemble_prints_the_listing() {
     let listing = Scratch::with("code", ECHO).run("intcode disassemble code");
     assert_eq!(listing.text(), "L0:\n  0  in    [7]\n  2  out   [7]\n  4  jnz   1, L0\n");
+    let raw = Scratch::with("code", "104,7,99,5").run("intcode disassemble code --raw");
+    let lines =
+        Vec::from_iter(raw.text().lines().map(|line| Vec::from_iter(line.split_whitespace())));
+    assert_eq!(lines, [&["0", "104,7", "out", "7"][..], &["2", "99", "halt"], &["3", "data", "5"]]);
 }

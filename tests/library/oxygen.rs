@@ -102,6 +102,28 @@ fn generated_droids_hold_mazes_of_their_kind_and_size() {
 }
 
 #[test]
+fn the_default_maps_an_open_floor_in_little_memory() {
+    let program = generate::droid(MazeKind::Open, 601, 601, 1).unwrap().parse().unwrap();
+    let search = Search::new(&program).control(Control::new().memory_limit(16 << 20));
+    let [auto, frontier] =
+        [Strategy::Auto, Strategy::Frontier].map(|way| search.strategy(way).solve().unwrap());
+    assert_eq!((auto.moves, auto.minutes), (frontier.moves, frontier.minutes));
+    assert_eq!(auto.strategy.to_string(), "frontier");
+}
+
+#[test]
+fn the_default_changes_its_order_midway_in_every_encoding() {
+    let plan = Plan::random(230, 230, 0.9, &mut Rng::with_seed(1));
+    for encoding in Encoding::ALL {
+        let solution = Search::new(&plan.droid(encoding)).solve().unwrap();
+        assert_eq!(
+            ((solution.moves, solution.minutes), solution.strategy),
+            (plan.answers(), Strategy::Frontier)
+        );
+    }
+}
+
+#[test]
 fn the_generator_makes_the_sample_and_refuses_absurd_sizes() {
     let sample = include_str!("../../inputs/oxygen.txt");
     assert_eq!(generate::droid(MazeKind::Perfect, 41, 41, 3).unwrap(), sample);

@@ -13,7 +13,7 @@
 use super::op::{Action, Kind, Location, MAX_STEPS, Op, Site, Sites, UNLINKED, kind};
 use super::threaded::Threaded;
 use crate::intcode::Fault;
-use crate::intcode::instruction::{Instruction, Mode, Opcode};
+use crate::intcode::decode::{Decoded, Mode, Opcode};
 use crate::intcode::stepper::{Event, State, Stepped, wrap_bit};
 
 /// A trace ends before an instruction that might take it past this many operations.
@@ -155,7 +155,7 @@ impl Recorder<'_> {
     /// Those emitted by then have no effect that the program can see.
     fn translate(&mut self) -> Option<Sequel> {
         let instruction = self.instruction()?;
-        let Instruction { opcode, modes } = instruction;
+        let Decoded { opcode, modes } = instruction;
         let next = self.site.address + instruction.size() as u32;
         match opcode {
             Opcode::Add => self.compute(Action::Add, modes)?,
@@ -184,10 +184,10 @@ impl Recorder<'_> {
         Some(Sequel::At(next))
     }
 
-    fn instruction(&mut self) -> Option<Instruction> {
+    fn instruction(&mut self) -> Option<Decoded> {
         let state = self.threaded.state();
         let word = state.memory.read(code_address(state, self.site.address)?.into());
-        let instruction = Instruction::decode(word).ok()?;
+        let instruction = Decoded::new(word).ok()?;
         let source = self.word(0);
         if source.location != Location::Constant {
             (self.site.guesses < MAX_GUESSES).then_some(())?;

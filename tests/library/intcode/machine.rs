@@ -1,5 +1,7 @@
 //! The machine, the parser and the disassembler, through the public API.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use leastway::Stopped;
 use leastway::intcode::{Engine, Event, FaultKind, Machine, Overflow, Program};
@@ -124,6 +126,40 @@ fn cells_keep_their_values_as_far_memory_becomes_dense() {
 }
 
 #[test]
+fn cells_keep_their_values_as_regions_grow_and_merge() {
+    for seed in 0..60 {
+        println!("seed {seed}");
+        let mut rng = Rng::with_seed(seed);
+        let (mut machine, mut cells) = (machine("0").memory_limit(8 << 20), BTreeMap::new());
+        let starts = [0, 1 << 21, 1 << 22, 1 << 40, 1 << 63];
+        let mut walkers =
+            [0; 12].map(|_| rng.choice(starts).unwrap() + rng.u64(..3_000_000) / rng.u64(1..999));
+        for value in 1..1500 {
+            let (walker, stride) = (&mut walkers[rng.usize(..12)], 1 << rng.u32(..16));
+            *walker = walker.saturating_add_signed(rng.i64(-stride..=stride));
+            if machine.write(*walker, value).is_ok() {
+                cells.insert(*walker, value);
+            }
+        }
+        assert!(cells.len() > 500);
+        for at in cells.keys().flat_map(|&at| [at.saturating_sub(1), at, at + 1]) {
+            assert_eq!(machine.read(at), cells.get(&at).copied().unwrap_or(0), "cell {at}");
+        }
+    }
+}
+
+#[test]
+fn an_instruction_that_will_fault_shows_as_much_as_it_can() {
+    let next = machine("1,3,-1,-2").instruction();
+    assert_eq!(
+        (next.words(), next.reads(), next.destination()),
+        (&[1, 3, -1, -2][..], &[-2][..], None)
+    );
+    assert_eq!(machine("301,0,0,0").instruction().words(), [301]);
+    assert_eq!(format!("{:>8}", Engine::Traces), "  traces");
+}
+
+#[test]
 fn an_empty_program_faults() {
     let fault = Machine::new(&Program::from(Vec::new())).run().unwrap_err();
     assert_eq!(fault.kind, FaultKind::BadOpcode(0));
@@ -168,6 +204,13 @@ L12:
   21  data  7, 1, 2, 3
 ";
     assert_eq!(Program::parse(text).unwrap().disassemble().to_string(), expected);
+}
+
+#[test]
+fn a_listing_marks_a_patched_opcode_even_if_it_is_none_yet() {
+    let listing = |text: &str| text.parse::<Program>().unwrap().disassemble().to_string();
+    assert!(listing("3,2,1101,5,6,0,99").contains("2  add   5, 6, [0]  ; opcode patched\n"));
+    assert!(listing("3,2,1100,55,66,0").contains("2  data  1100  ; opcode patched\n"));
 }
 
 #[test]

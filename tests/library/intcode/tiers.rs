@@ -1,7 +1,7 @@
 //! Both tiers of the interpreter against a plain reference.
 
 use fastrand::Rng;
-use leastway::intcode::{Engine, Event, Machine, Program};
+use leastway::intcode::{Engine, Event, FaultKind, Machine, Program};
 
 use crate::intcode_kit::assembler::assemble;
 use crate::intcode_kit::differential::compare_tiers;
@@ -19,8 +19,15 @@ fn random_self_modifying_programs_agree() {
     assert!(steps > 1_000_000, "the programs ran only {steps} steps, too few to get hot");
 }
 
-/// Runs a program to its end everywhere, and gives its outputs.
+/// The outputs of a program that halts.
 fn agree(words: &[i64], inputs: &[i64]) -> Vec<i64> {
+    let (outputs, end) = run_everywhere(words, inputs);
+    assert_eq!(end, Ok(Event::Halted));
+    outputs
+}
+
+/// Runs a program on each engine and on the reference, and gives its outputs and its end.
+fn run_everywhere(words: &[i64], inputs: &[i64]) -> (Vec<i64>, Result<Event, FaultKind>) {
     let mut reference = Reference { inputs: inputs.to_vec().into(), ..Reference::new(words) };
     let program = Program::from(words.to_vec());
     let mut machines =
@@ -29,12 +36,11 @@ fn agree(words: &[i64], inputs: &[i64]) -> Vec<i64> {
     let mut outputs = Vec::new();
     loop {
         let expected = reference.run(1_000_000);
-        assert_ne!(expected, Ok(Event::OutOfSteps));
         for machine in &mut machines {
             assert_eq!(machine.run().map_err(|fault| fault.kind), expected);
             assert_eq!((machine.address(), machine.steps()), (reference.address, reference.steps));
         }
-        let Ok(Event::Output(value)) = expected else { return outputs };
+        let Ok(Event::Output(value)) = expected else { return (outputs, expected) };
         outputs.push(value);
     }
 }
@@ -51,20 +57,43 @@ fn the_sample_programs_are_their_sources_and_give_their_answers() {
     }
 }
 
+/// `.ci/run` also runs this without optimisation, where each handler really calls the next.
 #[test]
 fn an_endless_loop_stays_within_a_small_stack() {
     let run = || {
-        let source = format!("top: {} jz 0 top", "add [top+1] [top+2] [top+3]\n".repeat(3));
-        for words in [assemble("top: jz 0 top"), assemble(&source), assemble(FIBONACCI)] {
-            let mut machine = Machine::new(&Program::from(words));
+        let patches = "add 0 30 [top+1]\n add 0 30 [top+2]\n add 0 31 [top+3]\n top: ";
+        let patched = format!("{patches} add [0] [0] [0]\n jz 0 top");
+        // Each instruction here is five operations, none of which shares a handler.
+        let patch = |n| format!("add 0 0 [at{n}+1]\n add 0 0 [at{n}+2]\n add 0 0 [at{n}+3]\n");
+        let patches: String = (0..30).map(patch).collect();
+        let body: String = (0..30).map(|n| format!("at{n}: lt {{0}} {{0}} {{0}}\n")).collect();
+        let longest = format!("base end\n {patches} {body} jz 0 at0");
+        for source in ["top: jz 0 top", &patched, &longest, FIBONACCI] {
+            let mut machine = Machine::new(&Program::from(assemble(source)));
             machine.input(90);
             machine.set_budget(300_000);
-            if let Ok(event) = machine.run() {
-                assert_eq!((event, machine.steps()), (Event::OutOfSteps, 300_000));
-            }
+            assert_eq!((machine.run(), machine.steps()), (Ok(Event::OutOfSteps), 300_000));
         }
     };
-    std::thread::Builder::new().stack_size(512 << 10).spawn(run).unwrap().join().unwrap();
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn stacks_and_arrays_work_at_any_address() {
+    for far in ["2097000", "4000000", "1000000000000", "9223372036854770000"] {
+        let (stack, array) = (FIBONACCI.replace("end", far), PRIMES.replace("end", far));
+        assert_eq!(agree(&assemble(&stack), &[16]), [987]);
+        assert_eq!(agree(&assemble(&array), &[3000]), [430]);
+        // The base goes back and forth between two regions, and the far one grows downwards.
+        let source = format!(
+            "top: base {far}\n add [n] 0 {{0}}\n add {{1}} [sum] [sum]\n base -{far}
+                  add {{9000}} 1 {{9000}}\n base -1\n add [n] -1 [n]\n jnz [n] top
+                  out [sum]\n halt
+             n:   data 900
+             sum: data 0"
+        );
+        assert_eq!(agree(&assemble(&source), &[]), [900 * 901 / 2 - 1]);
+    }
 }
 
 #[test]
@@ -106,16 +135,17 @@ fn a_function_returns_to_more_callers_than_are_guessed() {
 
 #[test]
 fn a_hot_loop_faults_at_the_right_step() {
-    for body in [
-        "add [x] 99999999999999999 [x]",
-        "add [x] [x] [x]",
-        "base -1\n add {90} 0 [x]",
-        "add [next+3] -1 [next+3]\n next: add -42 0 [300]",
-        "base 99999999999999999",
-        "add [x] 1 [x]\n lt [x] 50 [x+1]\n add [x+1] -1 [go+2]\n go: jz 0 0",
+    use FaultKind::*;
+    for (body, fault) in [
+        ("add [x] 99999999999999999 [x]", Overflow),
+        ("add [x] [x] [x]", Overflow),
+        ("base -1\n add {90} 0 [x]", NegativeAddress(-1)),
+        ("add [next+3] -1 [next+3]\n next: add -42 0 [300]", NegativeAddress(-42)),
+        ("base 99999999999999999", AddressOverflow),
+        ("add [x] 1 [x]\n lt [x] 50 [x+1]\n add [x+1] -1 [go+2]\n go: jz 0 0", NegativeAddress(-1)),
     ] {
         let source = format!("top: {body}\n jz 0 top\n x: data 1 0");
-        assert_eq!(agree(&assemble(&source), &[]), []);
+        assert_eq!(run_everywhere(&assemble(&source), &[]), (vec![], Err(fault)), "{body}");
     }
 }
 

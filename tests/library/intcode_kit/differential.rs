@@ -20,6 +20,8 @@ struct Author<'a> {
     starts: Vec<i64>,
     /// The length of the code, after which the variables come.
     code: i64,
+    /// Where the variables are for relative operands, and for every other position.
+    far: [i64; 2],
     /// One choice in this many is an odd one.
     calm: usize,
     /// The modes that parameters mostly have, so that runs of like instructions are common.
@@ -43,12 +45,16 @@ impl Author<'_> {
         self.starts[(self.choose)(self.starts.len())]
     }
 
+    fn variable(&mut self) -> i64 {
+        self.code + self.below(VARIABLES) + self.below(2) * self.far[1]
+    }
+
     /// A value that is of some use as a number, an address, a target or an instruction.
     fn value(&mut self) -> i64 {
         match self.below(8) {
             _ if self.is_odd() => self.pick(&EXTREMES),
             0 => self.start(),
-            1 => self.code + self.below(VARIABLES),
+            1 => self.variable(),
             2 => self.pick(&[1, 2, 7, 8, 1001, 1002, 1007, 1008, 1005, 1006, 21101, 22201]),
             _ => self.below(5) - 1,
         }
@@ -59,7 +65,7 @@ impl Author<'_> {
             1 => self.value(),
             _ if self.is_odd() => self.below(self.code as usize) - self.code * (mode / 2),
             _ if self.is_odd() && self.below(4) == 0 => self.pick(&EXTREMES),
-            0 => self.code + self.below(VARIABLES),
+            0 => self.variable(),
             _ => self.below(VARIABLES),
         }
     }
@@ -96,7 +102,7 @@ impl Author<'_> {
             self.code += 1 + parameters(opcode) as i64;
         }
         self.code += 3;
-        let mut words = vec![109, self.code];
+        let mut words = vec![109, self.code + self.far[0]];
         opcodes.into_iter().for_each(|opcode| words.extend(self.instruction(opcode)));
         words.extend([1105, 1, 2]);
         words.extend((0..VARIABLES).map(|_| self.value()));
@@ -132,6 +138,22 @@ impl Race {
         self.machines.iter_mut().for_each(|machine| machine.set_budget(steps));
     }
 
+    fn change_overflow(&mut self) {
+        self.reference.wraps ^= true;
+        let overflow = if self.reference.wraps { Overflow::Wrap } else { Overflow::Error };
+        self.machines = self.machines.drain(..).map(|machine| machine.overflow(overflow)).collect();
+    }
+
+    /// Runs one instruction. The next run checks what it did.
+    fn step(&mut self) {
+        self.set_budget(1);
+        let _ = self.reference.run(self.limit);
+        for machine in &mut self.machines {
+            let _ = machine.step();
+            assert_eq!(machine.steps(), self.reference.steps);
+        }
+    }
+
     /// Runs all to the next event, and checks everything that can be seen.
     fn run(&mut self) -> Option<Event> {
         let reference = &mut self.reference;
@@ -155,16 +177,18 @@ impl Race {
 pub fn compare_tiers(choose: Choose<'_>, rounds: usize) -> u64 {
     let calm = [1, 6, 20, 60][choose(4)];
     let modes = [&[0, 1][..], &[2, 1], &[0, 1, 2], &[0, 0, 0, 1, 2]][choose(4)];
-    let mut author = Author { choose, starts: Vec::new(), code: 0, calm, modes };
+    let far = [0; 2].map(|_| [0, 0, 0, 3 << 20, 1 << 40][choose(5)]);
+    let mut author = Author { choose, starts: Vec::new(), code: 0, far, calm, modes };
     let program = Program::from(author.program());
-    let wraps = author.below(2) == 0;
-    let overflow = if wraps { Overflow::Wrap } else { Overflow::Error };
-    let machine = |&engine| Machine::new(&program).engine(engine).overflow(overflow);
+    let machine = |&engine| Machine::new(&program).engine(engine);
     let mut race = Race {
-        reference: Reference { wraps, ..Reference::new(program.words()) },
+        reference: Reference::new(program.words()),
         machines: Engine::ALL.iter().map(machine).collect(),
         limit: 0,
     };
+    if author.below(2) == 0 {
+        race.change_overflow();
+    }
     for _ in 0..rounds {
         let budget = author.pick(&[1, 63, 64, 65, 130, 300, 300, 2500]) + author.below(3) - 1;
         race.set_budget(budget as u64);
@@ -182,8 +206,10 @@ pub fn compare_tiers(choose: Choose<'_>, rounds: usize) -> u64 {
             }
             Some(Event::OutOfSteps) => match author.below(8) {
                 0 => race.machines = race.machines.clone(),
+                2 => race.change_overflow(),
+                3 => race.step(),
                 1 => race.write(author.below(author.code as usize) as u64, author.value()),
-                _ => race.write((author.code + author.below(VARIABLES)) as u64, author.value()),
+                _ => race.write(author.variable() as u64, author.value()),
             },
             Some(Event::Halted) | None => repair(&mut race, &mut author, program.words()),
         }
