@@ -57,10 +57,12 @@ pub mod raster;
 mod control;
 mod grid;
 mod memory;
+mod recognise;
 mod route;
 mod simd;
 mod text;
 
 pub use control::{Control, Progress, Stopped};
+pub use recognise::Puzzle;
 pub use route::{Direction, Route};
-pub use text::{ParseError, Puzzle, Warning};
+pub use text::{ParseError, Warning};

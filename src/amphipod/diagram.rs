@@ -4,8 +4,11 @@
 //! repeat its spacing, so it does not matter how their corners are drawn or indented.
 
 use super::{Burrow, Place, Pod};
-use crate::text::{Line, Text};
+use crate::text::{Format, Line, Text};
 use crate::{ParseError, Warning};
+
+const FORMAT: Format =
+    Format { what: "burrow diagram", starts_row: could_be_row, has_comments: false };
 
 /// The puzzle's diagram as the site gives it, with `?` for each amphipod.
 const CLEAN: &[u8; 65] = b"#############\n#...........#\n###?#?#?#?###\n  #?#?#?#?#\n  #########";
@@ -43,7 +46,7 @@ impl Burrow {
             return Ok((burrow, warnings));
         }
         let text = Text::decode(input.as_ref())?;
-        let lines = text.data("burrow diagram", could_be_row, &mut warnings)?;
+        let lines = text.data(&FORMAT, &mut warnings)?;
         Ok((read(&lines)?, warnings))
     }
 }
@@ -75,7 +78,7 @@ pub(super) fn could_be_row(text: &str) -> bool {
     let is_drawn = |c: char| c == '#' || c == '.';
     let is_word = |word: &str| !word.contains(is_drawn) && word.contains(char::is_alphanumeric);
     let walled = text.starts_with('#') && text.ends_with('#') && text.contains('.');
-    let mostly_drawn = 3 * text.matches(is_drawn).count() >= text.chars().count();
+    let mostly_drawn = 3 * text.matches(is_drawn).count() >= text.chars().count().max(4);
     text.contains('#') && (walled || mostly_drawn) && !text.split_whitespace().any(is_word)
 }
 
@@ -155,8 +158,18 @@ fn hallway_too_long() -> String {
 /// Reads a diagram from lines that hold nothing else. There is at least one.
 pub(super) fn read(lines: &[Line<'_>]) -> Result<Burrow, ParseError> {
     let mut rows = Vec::new();
+    // The walls under the rooms so far: a bottom wall, and then perhaps another diagram's top.
+    let mut walls: Vec<&Line<'_>> = Vec::new();
     for line in lines {
-        let Some(row) = Row::read(line)? else { continue };
+        let Some(row) = Row::read(line)? else {
+            walls.extend((rows.len() > 1).then_some(line));
+            continue;
+        };
+        if let Some(first) = walls.first().filter(|_| row.spacing().nth(1) == Some(1)) {
+            let second = walls.last().filter(|top| top.number > first.number).unwrap_or(&line);
+            let fix = "or give a series of them to `leastway check`";
+            return Err(ParseError::second_input(second, FORMAT.what, fix));
+        }
         row.check_walls()?;
         if rows.len() > Burrow::MAX_DEPTH {
             return Err(row.error(0, format!("rooms may be at most {} deep", Burrow::MAX_DEPTH)));

@@ -11,7 +11,7 @@
 use std::fmt;
 
 use super::{Burrow, Move, Spot, diagram};
-use crate::text::{Line, Text};
+use crate::text::{Format, Line, Text};
 use crate::{ParseError, Warning};
 
 /// The words before the version in [`MoveList::HEADER`].
@@ -84,7 +84,16 @@ impl MoveList {
     pub fn parse_all(input: impl AsRef<[u8]>) -> Result<(Vec<Self>, Vec<Warning>), ParseError> {
         let mut warnings = Vec::new();
         let text = Text::decode(input.as_ref())?;
-        let lines = text.data("move list", could_be_listed, &mut warnings)?;
+        let format = Format { what: "move list", starts_row: could_be_listed, has_comments: false };
+        let mut lines = text.span(&format, &mut warnings)?;
+        // With `--part`, the bare answer is printed above the list.
+        if let [answer, header] = text.lines().take(2).collect::<Vec<_>>()[..]
+            && answer.text.parse::<u64>().is_ok()
+            && after(header.text, FORMAT).is_some()
+        {
+            lines.retain(|line| line.number != answer.number);
+            warnings.retain(|warning| warning.line() != answer.number);
+        }
         let mut reader = Reader::default();
         lines.iter().try_for_each(|line| reader.read(line))?;
         reader.finish_list()?;
@@ -148,7 +157,7 @@ impl<'a> Reader<'a> {
                 self.finish_list()?;
             }
             self.list.part = Some(part);
-        } else if !text.is_empty() {
+        } else if !text.is_empty() && !is_printed(text) {
             self.read_moves(line, text)?;
         } else if !has_moves && diagram::could_be_row(line.text) {
             self.drawing.push(*line);
@@ -221,6 +230,13 @@ fn part_named(text: &str) -> Option<u8> {
     }
 }
 
+/// Whether this is one of the other lines that `--path` prints round a list.
+fn is_printed(text: &str) -> bool {
+    text.ends_with(": amphipod")
+        || text.starts_with("answer:") && text.ends_with(" deep")
+        || text.starts_with("time:") && text.contains(" run")
+}
+
 /// Spreadsheets quote their cells.
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '"')
@@ -254,18 +270,20 @@ fn take_spot(text: &str) -> Option<(Spot, &str)> {
 /// Whether a line belongs to a move list, perhaps damaged, rather than being a title.
 fn could_be_listed(text: &str) -> bool {
     let text = uncommented(text);
-    let is_short = |word: &str| word.chars().count() <= 2;
+    let words = || text.split(|c: char| !c.is_alphanumeric() && !is_arrow(c));
     // Such as `C-3`, or `C-x` and `C-` by mistake.
     let is_joined = |word: &str| {
         word.trim_start_matches(is_arrow).split_once(is_arrow).is_some_and(|(from, rest)| {
-            is_short(from) && rest.split(is_arrow).all(|to| to.chars().count() <= 3)
+            from.len() <= 2 && rest.split(is_arrow).all(|to| to.chars().count() <= 3)
         })
     };
-    // Such as `C10`, or `X3` and `C 3` by mistake.
-    let is_terse = |word: &str| is_short(word) || take_move(word).is_some();
+    let is_move = |word: &&str| take_move(word).is_some();
     after(text, FORMAT).is_some()
         || part_named(text).is_some()
-        || text.split(is_separator).any(is_joined)
-        || text.split(is_separator).all(is_terse)
+        || is_printed(text)
+        || words().any(is_joined)
+        || text.split(is_separator).all(|word| word.len() <= 2)
+        || words().take(1).any(|word| is_move(&word))
+        || words().filter(is_move).filter(|word| word.contains(char::is_numeric)).count() > 1
         || take_move(text).is_some()
 }

@@ -2,17 +2,17 @@
 
 use super::grid::{Grid, PADDING};
 use crate::memory;
-use crate::text::{Line, ParseError, Text, Warning};
+use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
-const WHAT: &str = "grid of digits";
-const MOST_DIGITS_IN_A_TITLE: usize = 16;
+const FORMAT: Format =
+    Format { what: "grid of digits", starts_row: text::starts_with_number, has_comments: false };
 
 impl Grid {
     /// Reads rows of digits from 1 to 9, tidy or not.
     ///
     /// # Errors
     ///
-    /// A ragged row, a character that is not a risk, or input that is not a grid.
+    /// A ragged row, a character that is not a risk, two grids, or input that is not a grid.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
         Self::parse_with_warnings(input).map(|(grid, _)| grid)
     }
@@ -58,65 +58,47 @@ fn clean(bytes: &[u8]) -> Option<Grid> {
 
 fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Grid, ParseError> {
     let text = Text::decode(bytes)?;
-    let mut lines = text.data(WHAT, could_be_row, warnings)?;
-    if !warnings.is_empty() {
-        // With the width known, look again for a row among the lines that seemed to be titles.
-        let width = digits(lines[0].text);
-        warnings.clear();
-        lines =
-            text.data(WHAT, |line| could_be_row(line) || matches_width(line, width), warnings)?;
-    }
-    let mut rows = Rows::default();
-    match &lines[..] {
-        [line] if is_flattened(line.text) => {
-            line.text.split_whitespace().try_for_each(|row| rows.push(line, row))?;
+    let lines = text.data(&FORMAT, warnings)?;
+    let (mut rows, mut is_flattened) = (Rows::default(), false);
+    let read = text::for_each_row(&lines, |row| {
+        if is_flattened {
+            return Err(ParseError::second_input(&row[0], FORMAT.what, "or make them one list"));
         }
-        _ => lines.iter().try_for_each(|line| rows.push(line, line.text))?,
-    }
-    Ok(Grid::new(rows.columns, rows.risks))
+        is_flattened = rows.risks.is_empty() && holds_every_row(row, &lines);
+        if !is_flattened {
+            return rows.push(row);
+        }
+        row.iter().try_for_each(|line| {
+            text::cells(line).try_for_each(|cell| rows.push(&[Line { text: cell?, ..*line }]))
+        })
+    });
+    // Where a block does not fit those above it, the blank line is the cause to name.
+    let is_one = match &read {
+        Ok(()) => rows.risks.len() == rows.columns.saturating_mul(rows.columns),
+        Err(error) => text::block_starts(&lines).all(|line| Some(line.number) != error.line()),
+    };
+    text::check_spacing(&lines, FORMAT.what, is_one, warnings)?;
+    read.map(|()| Grid::new(rows.columns, rows.risks))
 }
 
-/// What may stand between digits, as spreadsheets write them.
-fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+/// Whether each cell is a whole row, as in `182 731` on a lone line, or in `["182", "731"]`.
+fn holds_every_row(row: &[Line<'_>], lines: &[Line<'_>]) -> bool {
+    let is_marked = match text::is_list(lines) {
+        true => row[0].text.starts_with(['"', '\'']),
+        false => lines.len() == 1 && !row[0].text.contains([',', ';', '"']),
+    };
+    let mut cells = row.iter().flat_map(text::cells).flatten();
+    is_marked && cells.next().is_some_and(|cell| risk(cell).is_none()) && cells.next().is_some()
 }
 
-fn digits(text: &str) -> usize {
-    text.bytes().filter(u8::is_ascii_digit).count()
-}
-
-/// Whether a line may be a row, perhaps a damaged one, and not a title such as "2021 day 15".
-fn could_be_row(line: &str) -> bool {
-    let (found, length) = (digits(line), length(line));
-    let is_comment = line.starts_with("//") || line.starts_with("# ");
-    let is_date = line.matches(['-', '/', '.']).count() == 2;
-    let is_title =
-        found <= MOST_DIGITS_IN_A_TITLE && (is_date || words(line, 2) > 0) || words(line, 3) > 2;
-    found > 0 && 2 * found >= length && !is_comment && !is_title
-}
-
-/// Whether a line has a row of this `width` in it, or is as long as one and is not prose.
-fn matches_width(line: &str, width: usize) -> bool {
-    let is_row = |word: &str| !word.contains('0') && digits(word) == width;
-    let is_as_long = length(line) == width && digits(line) > 0 && words(line, 3) == 0;
-    width > 2 && (is_as_long || line.split(is_separator).any(is_row))
-}
-
-fn length(line: &str) -> usize {
-    line.chars().filter(|&c| !is_separator(c)).count()
-}
-
-/// The number of words that have at least `letters` characters and no digit.
-fn words(line: &str, letters: usize) -> usize {
-    line.split(is_separator)
-        .filter(|word| digits(word) == 0 && word.chars().count() >= letters)
-        .count()
-}
-
-/// Whether a lone line holds several rows with white space between them.
-fn is_flattened(line: &str) -> bool {
-    !line.contains([',', ';', '"'])
-        && line.split_whitespace().next().is_some_and(|row| row.len() > 1)
+/// One digit, perhaps as a spreadsheet or NumPy writes a whole number: `4.0`, `4,0` or `4.0e+00`.
+fn risk(cell: &str) -> Option<u8> {
+    let (&digit, fraction) = cell.strip_suffix("e+00").unwrap_or(cell).as_bytes().split_first()?;
+    let is_whole = match fraction {
+        [b'.' | b',', zeros @ ..] => zeros.iter().all(|&zero| zero == b'0'),
+        _ => fraction.is_empty(),
+    };
+    (is_whole && matches!(digit, b'1'..=b'9')).then(|| digit - b'0')
 }
 
 /// The rows read so far.
@@ -127,65 +109,55 @@ struct Rows {
 }
 
 impl Rows {
-    /// Adds `row`, a part of `line`: either one run of digits, or single digits set apart.
-    fn push(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
+    /// Adds a row: either one run of digits, or single digits set apart.
+    fn push(&mut self, row: &[Line<'_>]) -> Result<(), ParseError> {
         let start = self.risks.len();
-        memory::reserve(&mut self.risks, row.len() + PADDING)
+        let length: usize = row.iter().map(|line| line.text.len()).sum();
+        memory::reserve(&mut self.risks, length + PADDING)
             .map_err(|error| ParseError::new(error.to_string()))?;
-        let row = row.trim_end_matches(is_separator).trim_start_matches('"');
-        if row.bytes().fold(true, |all, byte| all & matches!(byte, b'1'..=b'9')) {
-            self.risks.extend(row.bytes().map(|digit| digit - b'0'));
+        let is_padding = |c: char| c.is_whitespace() || ",;\"'".contains(c);
+        let run = row[0].text.trim_end_matches(is_padding).trim_start_matches(['"', '\'']);
+        let is_run =
+            row.len() == 1 && run.bytes().fold(true, |all, b| all & matches!(b, b'1'..=b'9'));
+        if is_run && !run.is_empty() {
+            self.risks.extend(run.bytes().map(|digit| digit - b'0'));
         } else {
-            self.push_apart(line, row)?;
-        }
-
-        let found = self.risks.len() - start;
-        if start == 0 {
-            self.columns = found;
-        } else if found != self.columns {
-            let extra = row.match_indices(|c: char| c.is_ascii_digit()).nth(self.columns);
-            let place = &row[extra.map_or(row.len(), |(at, _)| at)..];
-            let message =
-                format!("this row has {found} digits, but the first has {}", self.columns);
-            return Err(ParseError::at(line, place, message)
-                .with_hint("every row must be as long as the first; copy the whole input again"));
-        }
-        Ok(())
-    }
-
-    fn push_apart(&mut self, line: &Line<'_>, row: &str) -> Result<(), ParseError> {
-        if let Some(stray) = row.matches(|c| !matches!(c, '1'..='9') && !is_separator(c)).next() {
-            let message =
-                format!("expected a risk from 1 to 9, found {}", ParseError::quote(stray));
-            return Err(ParseError::at(line, stray, message)
-                .with_hint("a grid holds only the digits 1 to 9; copy the input again"));
-        }
-        let (mut cell_is_empty, bytes) = (true, row.as_bytes());
-        for (at, &byte) in bytes.iter().enumerate() {
-            match byte {
-                b'1'..=b'9' if bytes.get(at + 1).is_some_and(u8::is_ascii_digit) => {
-                    let number = row[at..].split(is_separator).next().unwrap_or_default();
-                    let message =
-                        format!("expected one digit, found {}", ParseError::quote(number));
-                    return Err(ParseError::at(line, number, message)
-                        .with_hint("set all of a row's digits apart, or none of them"));
+            for line in row {
+                for cell in text::cells(line) {
+                    let cell = cell?;
+                    self.risks.push(risk(cell).ok_or_else(|| not_a_risk(line, cell))?);
                 }
-                b'1'..=b'9' => {
-                    self.risks.push(byte - b'0');
-                    cell_is_empty = false;
-                }
-                b',' | b';' if cell_is_empty => {
-                    return Err(ParseError::at(
-                        line,
-                        &row[at..=at],
-                        "expected a risk from 1 to 9, found an empty cell",
-                    )
-                    .with_hint("put one digit between each two separators"));
-                }
-                b',' | b';' => cell_is_empty = true,
-                _ => {}
             }
         }
-        Ok(())
+
+        let (found, last) = (self.risks.len() - start, &row[row.len() - 1]);
+        if start == 0 {
+            self.columns = found;
+        }
+        if found == self.columns && found > 0 {
+            return Ok(());
+        }
+        let extra = last.text.match_indices(|c| matches!(c, '1'..='9')).nth(self.columns);
+        let place = &last.text[extra.map_or(last.text.len(), |(at, _)| at)..];
+        let message = format!("this row has {found} digits, but the first has {}", self.columns);
+        Err(ParseError::at(last, place, message)
+            .with_hint("every row must be as long as the first; copy the whole input again"))
     }
+}
+
+/// Points at a character that is in no number, or else at the number.
+fn not_a_risk(line: &Line<'_>, cell: &str) -> ParseError {
+    let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
+    let is_stray = |c: char| !c.is_ascii_digit() && !c.is_whitespace() && !",;\"'".contains(c);
+    let has_stray =
+        text::cells(line).flatten().find(|cell| !is_number(cell) || cell.ends_with(is_stray));
+    let (found, hint) = match has_stray.and_then(|cell| cell.matches(is_stray).next()) {
+        Some(stray) => (stray, "a grid holds only the digits 1 to 9; copy the input again"),
+        None => (
+            cell.matches('0').next().filter(|_| text::cells(line).count() == 1).unwrap_or(cell),
+            "a grid holds only the digits 1 to 9; `leastway raster` takes other costs, and walls",
+        ),
+    };
+    let message = format!("expected a risk from 1 to 9, found {}", ParseError::quote(found));
+    ParseError::at(line, found, message).with_hint(hint)
 }

@@ -63,6 +63,7 @@ mod trace;
 pub use fault::{Fault, FaultKind};
 pub use instruction::Instruction;
 pub use machine::{Engine, Machine};
+pub(crate) use parse::is_instruction;
 pub use program::Program;
 pub(crate) use snapshots::Snapshots;
 pub use stepper::{Event, Overflow};

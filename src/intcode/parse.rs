@@ -6,15 +6,19 @@
 
 use std::num::IntErrorKind;
 
+use super::decode::Decoded;
 use crate::memory::{reserve, with_capacity};
-use crate::text::{Line, Text};
-use crate::{ParseError, Puzzle, Warning};
+use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
+const FORMAT: Format =
+    Format { what: "Intcode program", starts_row: text::starts_with_number, has_comments: true };
 const BLOCK: usize = 64;
 /// The most digits in a number that takes the fast path.
 const REACH: usize = 8;
 /// Text that a terminal or a mail program has wrapped is at least this wide.
 const NARROWEST_WRAP: usize = 60;
+/// A line with more commas than this, and none at its end, is a whole program.
+const MOST_COMMAS_IN_A_ROW: usize = 256;
 
 pub(super) fn words(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64>, ParseError> {
     match clean(bytes.trim_ascii_end()) {
@@ -110,54 +114,51 @@ fn number(text: &[u8]) -> Option<i64> {
 
 fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64>, ParseError> {
     let text = Text::decode(bytes)?;
-    let mut lines = text.data("Intcode program", could_be_data, warnings)?;
-    refuse_grid(bytes, &lines)?;
-    refuse_wrapped(&lines)?;
-    strip_brackets(&mut lines)?;
+    let lines = text.data(&FORMAT, warnings)?;
     let mut words = Vec::new();
+    if text::is_list(&lines) {
+        text::for_each_row(&lines, |list| match words.is_empty() {
+            true => read(list, &mut words),
+            false => Err(ParseError::second_input(&list[0], FORMAT.what, "or make them one list")),
+        })?;
+    } else {
+        refuse_grid(&lines)?;
+        read(&lines, &mut words)?;
+        refuse_second(&lines)?;
+    }
+    Ok(words)
+}
+
+fn read(lines: &[Line<'_>], words: &mut Vec<i64>) -> Result<(), ParseError> {
+    refuse_wrapped(lines)?;
     let mut after_number = false;
-    for line in &lines {
-        let mut rest = line.text.trim_start();
+    for line in lines {
+        let mut rest = line.text.strip_suffix("\";").unwrap_or(line.text);
+        rest = rest.trim_start_matches(is_gap);
         while !rest.is_empty() {
             let is_comma = rest.starts_with(',');
             let end = if is_comma { 1 } else { rest.find(is_separator).unwrap_or(rest.len()) };
             let (token, after) = rest.split_at(end);
             if !is_comma {
-                reserve(&mut words, 1).map_err(|error| ParseError::new(error.to_string()))?;
-                words.push(word(line, token)?);
+                reserve(words, 1).map_err(|error| ParseError::new(error.to_string()))?;
+                words.push(word(line, token.trim_end_matches(is_gap))?);
             } else if !after_number {
                 let error = ParseError::at(line, token, "expected a number before this comma");
                 return Err(error.with_hint("a number may have been lost; copy the program again"));
             }
-            (after_number, rest) = (!is_comma, after.trim_start());
+            (after_number, rest) = (!is_comma, after.trim_start_matches(is_gap));
         }
     }
-    if words.is_empty() {
-        return Err(ParseError::at(&lines[0], lines[0].text, "this program has no numbers")
-            .with_hint("check that this is the right file, and that it holds the whole input"));
-    }
-    Ok(words)
+    Ok(())
 }
 
 fn is_separator(c: char) -> bool {
     c == ',' || c.is_whitespace()
 }
 
-/// Whether a line is numbers, though perhaps damaged ones, and so must not be skipped.
-fn could_be_data(line: &str) -> bool {
-    let count = |wanted: fn(char) -> bool| line.chars().filter(|&c| wanted(c)).count();
-    let digits = count(|c| c.is_ascii_digit());
-    let strays = count(|c| !(c.is_ascii_digit() || is_separator(c) || "-[];".contains(c)));
-    let is_comment = line.starts_with(['#', '/', ';']);
-    // A rule, or a date such as 2019-12-15.
-    let is_rule =
-        line.chars().all(|c| c == '-' || c.is_ascii_digit()) && line.matches('-').count() > 1;
-    let is_list = line.split(',').filter(|part| part.trim().parse::<i64>().is_ok()).count() > 1;
-    let starts_with_word = line.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
-    // A title that starts with a number, such as "2019 Day 15".
-    let is_word = |word: &str| word.len() > 2 && word.chars().all(char::is_alphabetic);
-    let is_title = starts_with_word || digits <= 8 && line.split(is_separator).any(is_word);
-    !is_comment && !is_rule && (strays <= digits && !is_title || is_list)
+/// White space, and the quotes of a string or of a spreadsheet's cell.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | '\'')
 }
 
 fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {
@@ -177,19 +178,49 @@ fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {
     })
 }
 
-/// Rows of digits would pass for a list of huge numbers. A program starts with a short one.
-fn refuse_grid(bytes: &[u8], lines: &[Line<'_>]) -> Result<(), ParseError> {
+/// Whether this is the word of an instruction, as the first of a program must be.
+pub(crate) fn is_instruction(token: &str) -> bool {
+    token.parse().is_ok_and(|word| Decoded::new(word).is_ok())
+}
+
+/// Rows of digits would pass for a list of huge numbers.
+fn refuse_grid(lines: &[Line<'_>]) -> Result<(), ParseError> {
+    let is_row = |line: &Line<'_>| line.text.chars().all(|c| matches!(c, '1'..='9') || is_gap(c));
     let first = &lines[0];
-    let starts_like_code = || {
-        let word = first.text.split(is_separator).next().and_then(|token| token.parse().ok());
-        word.is_some_and(|word| super::decode::Decoded::new(word).is_ok())
-    };
-    let has_commas = lines.iter().any(|line| line.text.contains([',', '[']));
-    if has_commas || starts_like_code() || Puzzle::recognise(bytes) != Ok(Puzzle::Chiton) {
+    if first.text.split(is_separator).next().is_some_and(is_instruction)
+        || !lines.iter().all(is_row)
+    {
         return Ok(());
     }
-    Err(ParseError::at(first, first.text, "expected an Intcode program")
-        .with_hint(format!("this looks like {}", Puzzle::Chiton.description())))
+    Err(ParseError::at(first, first.text, "expected an Intcode program, found rows of digits")
+        .with_hint("a program is whole numbers between commas, such as 1002,4,3,4,33"))
+}
+
+/// Refuses a line that seems to start afresh. No comma joins it to the line before, and either a
+/// blank line is between them, or that one looks like a whole program.
+fn refuse_second(lines: &[Line<'_>]) -> Result<(), ParseError> {
+    let commas = |line: &Line<'_>| line.text.matches(',').count();
+    let code = || lines.iter().filter(|line| !line.text.is_empty());
+    let all_halt = code().all(|line| line.text.ends_with(",99"));
+    // Only lines of one shape can be double spaced.
+    let spacing = match lines {
+        [a, b, _, ..] if commas(a) == commas(b) || a.text.ends_with(',') => b.number - a.number,
+        _ => 1,
+    };
+    let (mut before, mut is_apart) = (&lines[0], false);
+    for [above, line] in lines.array_windows() {
+        is_apart |= line.number - above.number > spacing;
+        if line.text.is_empty() {
+            continue;
+        }
+        let is_joined = before.text.ends_with(',') || line.text.starts_with(',');
+        if !is_joined && (is_apart || all_halt || commas(before) > MOST_COMMAS_IN_A_ROW) {
+            let fix = format!("or end line {} with a comma if they are one", before.number);
+            return Err(ParseError::second_input(line, FORMAT.what, &fix));
+        }
+        (before, is_apart) = (line, false);
+    }
+    Ok(())
 }
 
 /// Text that was wrapped at a fixed width has numbers cut in two, which must not be read as two.
@@ -200,25 +231,18 @@ fn refuse_wrapped(lines: &[Line<'_>]) -> Result<(), ParseError> {
     if width < NARROWEST_WRAP || !full.iter().all(is_full) {
         return Ok(());
     }
-    let is_digit = |c: char| c.is_ascii_digit();
-    let is_cut =
-        |pair: &&[Line<'_>]| pair[0].text.ends_with(is_digit) && pair[1].text.starts_with(is_digit);
-    match lines.windows(2).find(is_cut) {
+    let is_cut = |[line, next]: &&[Line<'_>; 2]| {
+        // Two long programs, one under the other, are for `refuse_second` to name.
+        let is_whole = line.text.matches(',').count() > MOST_COMMAS_IN_A_ROW
+            && next.text.split(',').next().is_some_and(is_instruction);
+        let is_digit = |c: char| c.is_ascii_digit();
+        line.text.ends_with(is_digit) && next.text.starts_with(is_digit) && !is_whole
+    };
+    match lines.array_windows().find(is_cut) {
         Some([line, _]) => {
             Err(ParseError::at(line, &line.text[width - 1..], "this number may be cut in two")
                 .with_hint("join the lines if they were wrapped, or else end each with a comma"))
         }
         _ => Ok(()),
     }
-}
-
-fn strip_brackets(lines: &mut [Line<'_>]) -> Result<(), ParseError> {
-    let Some(inside) = lines[0].text.strip_prefix('[') else { return Ok(()) };
-    lines[0].text = inside;
-    let last = &mut lines[lines.len() - 1];
-    last.text = last.text.trim_end_matches([';', ',']).strip_suffix(']').ok_or_else(|| {
-        ParseError::at(last, &last.text[last.text.len()..], "expected ']' to close the list")
-            .with_hint("the program may have been cut short; copy it again")
-    })?;
-    Ok(())
 }

@@ -24,10 +24,11 @@ pub struct Program {
 
 impl Program {
     /// Reads numbers between commas or white space, with or without brackets round the list.
+    /// `#` and `//` start a comment.
     ///
     /// # Errors
     ///
-    /// If the input holds no program, something that is no number, or a number that does not
+    /// If the input holds no program or two, something that is no number, or a number that does not
     /// fit 64 bits.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
         Self::parse_with_warnings(input).map(|(program, _)| program)

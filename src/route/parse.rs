@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::{Direction, Route};
 use crate::grid::Cell;
-use crate::text::{Line, ParseError, Text, Warning};
+use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
 /// The most steps in one input. Each takes a byte, and a count such as `D99` asks for many.
 const MAX_STEPS: usize = 100_000_000;
@@ -34,7 +34,8 @@ impl Route {
         start: Cell,
     ) -> Result<(Vec<Self>, Vec<Warning>), ParseError> {
         let (text, mut warnings) = (Text::decode(input.as_ref())?, Vec::new());
-        let lines = text.data("route", could_be_route, &mut warnings)?;
+        let format = Format { what: "route", starts_row: could_be_route, has_comments: false };
+        let lines = text.span(&format, &mut warnings)?;
         let mut reader = Reader { start, room: MAX_STEPS };
         let mut routes = Vec::new();
         for section in lines.chunk_by(|_, line| heading(line.text).is_none()) {
@@ -101,7 +102,13 @@ fn could_be_route(line: &str) -> bool {
         let found = named(word).map_or_else(|| word.matches(is_sound).count(), |_| length);
         (sound, strays) = (sound + found, strays + length - found);
     }
-    heading(line).is_some() || sound > 3 * strays
+    let is_steps = |word: &str| word.len() > 1 && word.chars().all(is_sound);
+    let starts_with_steps =
+        !line.starts_with(char::is_numeric) && words(line).next().is_some_and(is_steps);
+    heading(line).is_some()
+        || starts_with_steps
+        || text::starts_with_number(line)
+        || sound > 3 * strays
 }
 
 /// The words of a line, up to a comment.

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::Line;
+use unicode_width::UnicodeWidthStr;
+
+use super::line::Line;
 
 /// The most characters of input that a message quotes.
 const QUOTED: usize = 40;
@@ -48,8 +50,9 @@ impl ParseError {
         self.0.place.as_ref().map(|place| place.column)
     }
 
-    /// The text round the fault in printable ASCII, and the columns of it to underline.
-    /// Those are never empty, and lie just past the end where something is missing there.
+    /// The text round the fault with all that cannot be printed escaped, and the columns of a
+    /// terminal to underline. Those are never empty, and lie just past the end where something is
+    /// missing there.
     pub fn excerpt(&self) -> Option<(&str, Range<usize>)> {
         self.0.place.as_ref().map(|place| (place.excerpt.as_str(), place.marked.clone()))
     }
@@ -74,15 +77,21 @@ impl ParseError {
             excerpt += "...";
         }
         push_shortened(&mut excerpt, &before[shown..]);
-        let start = excerpt.len();
+        let start = excerpt.width();
         push_shortened(&mut excerpt, part);
-        let marked = start..excerpt.len().max(start + 1);
+        let marked = start..excerpt.width().max(start + 1);
         push_shortened(&mut excerpt, after.trim_end());
 
         let column = before.chars().count() + 1;
         let mut error = Self::new(message);
         error.0.place = Some(Place { line: line.number, column, excerpt, marked });
         error
+    }
+
+    /// An error at the start of a second `what`. `fix` says how to make one input of the two.
+    pub(crate) fn second_input(line: &Line<'_>, what: &str, fix: &str) -> Self {
+        let message = format!("there seem to be two inputs, and a second {what} starts here");
+        Self::at(line, line.text, message).with_hint(format!("keep one to a file, {fix}"))
     }
 
     /// Adds the likely fix.
@@ -100,13 +109,13 @@ impl ParseError {
     }
 }
 
-/// Appends the start of `text` in printable ASCII, where each byte is one column of a terminal.
+/// Appends the start of `text` with each character that a terminal would not just show escaped.
 fn push_shortened(excerpt: &mut String, text: &str) {
     let mut chars = text.chars();
     for c in chars.by_ref().take(CONTEXT) {
         match c {
-            '!'..='~' => excerpt.push(c),
             _ if c.is_whitespace() => excerpt.push(' '),
+            _ if c.is_ascii_graphic() || c.escape_debug().len() == 1 => excerpt.push(c),
             _ => excerpt.extend(c.escape_unicode()),
         }
     }
@@ -127,11 +136,11 @@ impl fmt::Display for ParseError {
 
 impl std::error::Error for ParseError {}
 
-/// A line of input that was skipped, such as a title or a code fence.
+/// A line of input that was skipped, such as a title, a code fence or a blank line between rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     line: usize,
-    quoted: String,
+    detail: String,
 }
 
 impl Warning {
@@ -141,12 +150,18 @@ impl Warning {
     }
 
     pub(super) fn skipped(line: &Line<'_>) -> Self {
-        Self { line: line.number, quoted: ParseError::quote(line.text) }
+        Self { line: line.number, detail: ParseError::quote(line.text) }
+    }
+
+    /// For the blank line before `line`.
+    pub(super) fn joined(line: &Line<'_>) -> Self {
+        let detail = "it is blank, and the rows round it were joined because they make a square";
+        Self { line: line.number - 1, detail: detail.into() }
     }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "skipped line {}: {}", self.line, self.quoted)
+        write!(f, "skipped line {}: {}", self.line, self.detail)
     }
 }

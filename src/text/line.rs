@@ -1,8 +1,6 @@
-//! Splits text into lines, whichever system ended them.
+//! Splits text into lines, whichever system ended them, and takes off what is put round data.
 
 use std::iter;
-
-use super::ParseError;
 
 /// One line that is not blank.
 #[derive(Clone, Copy, Debug)]
@@ -13,19 +11,30 @@ pub(crate) struct Line<'a> {
     pub(crate) whole: &'a str,
     /// The part of `whole` between its leading and trailing white space.
     pub(crate) text: &'a str,
+    /// Whether it is a title or the like, between lines of data.
+    pub(crate) is_remark: bool,
 }
 
-impl Line<'_> {
-    /// The line without the backticks that chat programs leave on the data's own lines.
-    pub(super) fn unfenced(&self) -> Self {
-        let text = self.text.trim_matches('`').trim_matches(is_blank);
-        if text.is_empty() { *self } else { Self { text, ..*self } }
-    }
+/// The text without the backticks of a chat program, or the triple quotes of a string.
+pub(super) fn unfenced(text: &str) -> &str {
+    let inside = text.trim_matches('`').trim_start_matches("\"\"\"").trim_end_matches("\"\"\"");
+    Some(inside.trim_matches(is_blank)).filter(|inside| !inside.is_empty()).unwrap_or(text)
+}
 
-    /// An error that points at all of this line.
-    pub(super) fn error(&self, message: impl Into<String>) -> ParseError {
-        ParseError::at(self, self.text, message)
+/// The text [`unfenced`], and from its list or string on if it is source code such as
+/// `code = [1, 2]` or `np.array([1, 2])`.
+pub(super) fn unwrapped(text: &str) -> &str {
+    let text = unfenced(text);
+    if !text.starts_with(char::is_alphabetic) {
+        return text;
     }
+    let value = text.split_once('=').map(|(_, value)| value.trim_start());
+    let literal = value.into_iter().chain([text]).find_map(|code| {
+        let (call, literal) = code.split_at(code.find(['[', '{', '"', '\''])?);
+        let is_call = call.ends_with(['(', '!', '&']) && !call.contains([' ', ',']);
+        (call.is_empty() || is_call).then_some(literal)
+    });
+    literal.map_or(text, unfenced)
 }
 
 /// The lines that are not blank. LF, CRLF and CR each end one.
@@ -43,7 +52,12 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Line<'_>> {
     });
     wholes
         .zip(1..)
-        .map(|(whole, number)| Line { number, whole, text: whole.trim_matches(is_blank) })
+        .map(|(whole, number)| Line {
+            number,
+            whole,
+            text: whole.trim_matches(is_blank),
+            is_remark: false,
+        })
         .filter(|line| !line.text.is_empty())
 }
 

@@ -1,6 +1,7 @@
 //! Files that people often bring by mistake, each with its fix.
 
-use super::{ParseError, Text};
+use super::error::ParseError;
+use super::line;
 
 const DOWNLOAD: &str = "log in, open \"get your puzzle input\", and save that page as plain text";
 
@@ -31,12 +32,12 @@ const REPLIES: [(&[&str], &str, &str); 3] = [
 ];
 
 /// The mistake that the start of a file shows, if any. `complete` says that no more follows.
-pub(super) fn find(head: &Text<'_>, complete: bool) -> Option<ParseError> {
-    if is_binary(&head.0) {
+pub(super) fn find(head: &str, complete: bool) -> Option<ParseError> {
+    if is_binary(head) {
         let error = ParseError::new("this is a binary file, not text");
         return Some(error.with_hint("unpack or export it, and save it as plain text in UTF-8"));
     }
-    let mut lines = head.lines();
+    let mut lines = line::split(head);
     let Some(first) = lines.next() else {
         let hint = "paste the text into it, and check that it was saved";
         return complete.then(|| ParseError::new("the input is empty").with_hint(hint));
@@ -46,7 +47,7 @@ pub(super) fn find(head: &Text<'_>, complete: bool) -> Option<ParseError> {
     let document = DOCUMENTS.iter().find(|(signs, ..)| signs.iter().any(|s| text.starts_with(s)));
     let reply = REPLIES.iter().find(|(signs, ..)| alone && signs.iter().any(|s| text.contains(s)));
     let (_, cause, fix) = document.or(reply)?;
-    Some(first.error(format!("{cause}, not a puzzle input")).with_hint(*fix))
+    Some(ParseError::at(&first, first.text, format!("{cause}, not a puzzle input")).with_hint(*fix))
 }
 
 /// Text has no NUL, and at worst a few bytes from another encoding.

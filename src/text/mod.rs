@@ -1,13 +1,21 @@
-//! Turns bytes, as people save and paste them, into numbered lines of data for every parser.
+//! Turns bytes, as people save and paste them, into numbered lines of data. It knows no puzzle.
 //!
 //! A parser tries its fast path on clean bytes first, and comes here for everything else.
-//! [`Text::decode`] deals with encodings and refuses what is plainly no input. [`Text::data`] deals
-//! with line ends, blank lines, indentation, and the titles and fences round the data.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `mod.rs` | Decodes the bytes, and finds the lines of data among them. |
+//! | `line.rs` | Splits lines, and takes off what source code and chat programs put round data. |
+//! | `remark.rs` | The one rule for what is not data. A *remark* is a line that it lets us skip. |
+//! | `table.rs` | Splits lines of data into rows and cells. |
+//! | `mistake.rs` | Files that are plainly no input. |
+//! | `error.rs` | Errors and warnings. |
 
 mod error;
 mod line;
 mod mistake;
-mod puzzle;
+mod remark;
+mod table;
 
 use std::borrow::Cow;
 
@@ -15,14 +23,27 @@ use encoding_rs::UTF_8;
 
 pub use error::{ParseError, Warning};
 pub(crate) use line::Line;
-pub use puzzle::Puzzle;
+use remark::Rule;
+pub(crate) use remark::{starts_with_number, uncommented};
+pub(crate) use table::{block_starts, cells, check_spacing, for_each_row, is_list};
 
-/// The most lines of data in an input that is not clean. Each takes 40 bytes to list.
+/// The most lines of data in an input that is not clean. Each takes 48 bytes to list.
 const MAX_LINES: usize = 10_000_000;
 /// The most lines of titles and comments round the data.
 const MAX_SKIPPED_LINES: usize = 1_000;
 /// The start of an input that is enough to tell what kind of file it is.
 const HEAD_BYTES: usize = 64 << 10;
+
+/// What the rule for remarks needs to know of one kind of input.
+pub(crate) struct Format {
+    /// The name of the data, as in "found no `what`".
+    pub(crate) what: &'static str,
+    /// Whether a line starts as a row of this data does.
+    pub(crate) starts_row: fn(&str) -> bool,
+    /// Whether `#` and `//` start a comment on any line. A line that is all comment stays among
+    /// the data, with no text.
+    pub(crate) has_comments: bool,
+}
 
 /// Decoded input.
 pub(crate) struct Text<'a>(Cow<'a, str>);
@@ -38,47 +59,73 @@ impl<'a> Text<'a> {
         if let Cow::Owned(_) = head.0 {
             Vec::<[u8; 3]>::new().try_reserve_exact(bytes.len()).map_err(|_| no_memory())?;
         }
-        Ok(Self::new(bytes))
+        Ok(Self(UTF_8.decode(bytes).0))
     }
 
     /// Decodes only the start, so that a huge file of the wrong kind is refused at once.
-    fn head(bytes: &'a [u8]) -> Result<Self, ParseError> {
-        let head = Self::new(&bytes[..bytes.len().min(HEAD_BYTES)]);
-        mistake::find(&head, bytes.len() <= HEAD_BYTES).map_or(Ok(head), Err)
+    pub(crate) fn head(bytes: &'a [u8]) -> Result<Self, ParseError> {
+        let head = UTF_8.decode(&bytes[..bytes.len().min(HEAD_BYTES)]).0;
+        mistake::find(&head, bytes.len() <= HEAD_BYTES).map_or(Ok(Self(head)), Err)
     }
 
-    fn new(bytes: &'a [u8]) -> Self {
-        Self(UTF_8.decode(bytes).0)
-    }
-
+    /// Every line that is not blank.
     pub(crate) fn lines(&self) -> impl Iterator<Item = Line<'_>> {
         line::split(&self.0)
     }
 
-    /// The lines from the first to the last that `could_be_data` accepts, which must include
-    /// damaged data. Each line before and after them is skipped with a warning. Never empty.
-    /// `what` names the data, as in "found no `what`".
+    /// The lines of one input: a [`span`](Self::span) with no remark inside it.
     pub(crate) fn data(
         &self,
-        what: &str,
-        could_be_data: impl Fn(&str) -> bool,
+        format: &Format,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Vec<Line<'_>>, ParseError> {
+        let lines = self.span(format, warnings)?;
+        match lines.windows(2).find(|pair| pair[0].is_remark && !pair[1].is_remark) {
+            Some([remark, second]) => {
+                let fix = format!("or delete line {} if they are one", remark.number);
+                Err(ParseError::second_input(second, format.what, &fix))
+            }
+            _ => Ok(lines),
+        }
+    }
+
+    /// The lines from the first of the data to the last, which are never none. Each remark before
+    /// and after them is skipped with a warning, and each between them is marked.
+    pub(crate) fn span(
+        &self,
+        format: &Format,
         warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Line<'_>>, ParseError> {
         let mut lines = self.list()?;
-        let is_data = |line: &Line<'_>| could_be_data(line.unfenced().text);
-        let (Some(first), Some(last)) =
-            (lines.iter().position(is_data), lines.iter().rposition(is_data))
-        else {
-            return Err(self.missing(what));
-        };
-        let beside = lines[..first].iter().chain(&lines[last + 1..]);
-        check_skippable(beside.clone().copied(), what)?;
-        warnings.extend(beside.map(Warning::skipped));
-        for end in [first, last] {
-            lines[end] = lines[end].unfenced();
+        let code = |text| if format.has_comments { uncommented(text) } else { text };
+        let bare = lines.iter().map(|line| (line.number, line::unwrapped(code(line.text))));
+        let missing = || self.missing(format.what);
+        let mut rule = Rule::new(format.starts_row, bare).ok_or_else(missing)?;
+        for line in &mut lines {
+            line.is_remark = rule.is_remark(line.number, line::unwrapped(code(line.text)));
         }
+        let first = lines.iter().position(|line| !line.is_remark).ok_or_else(missing)?;
+        let last = lines.iter().rposition(|line| !line.is_remark).unwrap_or(first);
+
+        let skipped = lines[..first].iter().chain(&lines[last + 1..]);
+        if let Some(line) = skipped.clone().nth(MAX_SKIPPED_LINES) {
+            let message =
+                format!("over {MAX_SKIPPED_LINES} lines are not part of the {}", format.what);
+            return Err(ParseError::at(line, line.text, message)
+                .with_hint("check that this is the right file, or delete those lines"));
+        }
+        warnings.extend(skipped.map(Warning::skipped));
         lines.truncate(last + 1);
         lines.drain(..first);
+
+        for line in &mut lines {
+            line.text = code(line.text);
+            line.is_remark &= !line.text.is_empty();
+        }
+        lines[0].text = line::unwrapped(lines[0].text);
+        lines[last - first].text = line::unfenced(lines[last - first].text);
+        // To a table, a spreadsheet's empty row is a blank line.
+        lines.retain(|line| !line.is_remark || !remark::is_empty_row(line.text));
         Ok(lines)
     }
 
@@ -86,7 +133,8 @@ impl<'a> Text<'a> {
         let mut lines = Vec::new();
         for line in self.lines() {
             if lines.len() == MAX_LINES {
-                return Err(line.error(format!("this is past the limit of {MAX_LINES} lines")));
+                let message = format!("this is past the limit of {MAX_LINES} lines");
+                return Err(ParseError::at(&line, line.text, message));
             }
             lines.try_reserve(1).map_err(|_| no_memory())?;
             lines.push(line);
@@ -95,34 +143,14 @@ impl<'a> Text<'a> {
     }
 
     /// The error for a text with no line of `what`.
-    fn missing(&self, what: &str) -> ParseError {
+    pub(crate) fn missing(&self, what: &str) -> ParseError {
         let message = format!("found no {what}");
         let error = match self.lines().next() {
-            Some(line) => line.error(message),
+            Some(line) => ParseError::at(&line, line.text, message),
             None => ParseError::new(message),
         };
-        error.with_hint(match Puzzle::of(self) {
-            Some(other) => format!("this looks like {}", other.description()),
-            None => "check that this is the right file, and that it holds the whole input".into(),
-        })
+        error.with_hint("check that this is the right file, and that it holds the whole input")
     }
-}
-
-/// Checks that the lines before and after the data are mere titles and comments.
-fn check_skippable<'a>(
-    mut lines: impl Iterator<Item = Line<'a>> + Clone,
-    what: &str,
-) -> Result<(), ParseError> {
-    if let Some(line) = puzzle::find_data(lines.clone()) {
-        let error = line.error(format!("this is not part of the {what}, and is no title either"));
-        return Err(error.with_hint("it looks like another puzzle's input; keep one to a file"));
-    }
-    if let Some(line) = lines.nth(MAX_SKIPPED_LINES) {
-        let error =
-            line.error(format!("over {MAX_SKIPPED_LINES} lines are not part of the {what}"));
-        return Err(error.with_hint("check that this is the right file, or delete those lines"));
-    }
-    Ok(())
 }
 
 fn no_memory() -> ParseError {

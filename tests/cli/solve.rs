@@ -6,7 +6,7 @@ use std::path::Path;
 use leastway::chiton::Backend;
 use serde_json::json;
 
-use crate::harness::{GRID, HALF_SOLVABLE, Run, Scratch};
+use crate::harness::{BURROW, GRID, HALF_SOLVABLE, Run, Scratch};
 
 #[test]
 fn each_puzzle_is_recognised_and_explained() {
@@ -49,6 +49,8 @@ fn one_part_is_a_bare_number() {
         "212\n44169\n10\nunsolvable\n"
     );
     assert_eq!(scratch.run("half --json").answers(), [Some(11493), None]);
+    let unfolded = BURROW.replace("  #A", "  #D#C#B#A#\n  #D#B#A#C#\n  #A");
+    assert_eq!(scratch.pipe("--part 2", unfolded.as_bytes()).text(), "44169\n");
     scratch.run("queue --part 2").fails(1, "solved as drawn");
 }
 

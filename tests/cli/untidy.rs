@@ -23,11 +23,11 @@ fn files_and_standard_input_are_read_as_the_library_reads_them() {
 
 #[test]
 fn each_skipped_line_is_named_once() {
-    let text = format!("Day 15\r\n```\r\n{GRID}\r```\n\x1b]0;title\x07");
+    let text = format!("Day 15\r\n```\r\n{GRID}\r```\n\x1b[2Jtitle\x07");
     let expected = r#"warning: standard input: skipped line 1: "Day 15"
 warning: standard input: skipped line 2: "```"
 warning: standard input: skipped line 9: "```"
-warning: standard input: skipped line 10: "\u{1b}]0;title\u{7}"
+warning: standard input: skipped line 10: "\u{1b}[2Jtitle\u{7}"
 "#;
     assert_eq!(Scratch::new().pipe("--repeat 3", text.as_bytes()).err, expected);
 }
@@ -61,7 +61,7 @@ fn the_usual_mistakes() {
                 (b"404 Not Found\n", "web server"),
                 (b"<!DOCTYPE html>\n<pre>\n123\n456\n</pre>\n", "web page"),
                 (b"{\\rtf1\\ansi\n123\\\n456}", "rich text"),
-                (b"\x1b]0;title\x07\n", "found no"),
+                (b"\x1b[2Jtitle\x07\n", "found no"),
                 (prose.as_bytes(), "found no"),
             ],
         );
@@ -73,7 +73,7 @@ fn the_usual_mistakes() {
 fn another_puzzles_input_is_named_and_never_skipped() {
     // Rows of a few digits after a program would be more of its numbers, so these are long.
     let (grid, program) = (&*"19999191111919119191\n".repeat(5), droid(&MAZE));
-    check_refusals("amphipod", &[(format!("{GRID}{BURROW}").as_bytes(), "another puzzle")]);
+    check_refusals("amphipod", &[(format!("{GRID}{BURROW}").as_bytes(), "not part of a burrow")]);
     let inputs = [(Puzzle::Chiton, grid), (Puzzle::Amphipod, BURROW), (Puzzle::Oxygen, &program)];
     for (wanted, own) in inputs {
         for (found, other) in inputs.into_iter().filter(|&(found, _)| found != wanted) {
@@ -82,6 +82,21 @@ fn another_puzzles_input_is_named_and_never_skipped() {
             let forms =
                 [(other.as_bytes(), &advice[..]), (before.as_bytes(), ""), (after.as_bytes(), "")];
             check_refusals(wanted.name(), &forms);
+        }
+    }
+}
+
+#[test]
+fn other_inputs_point_to_their_command_once() {
+    let maze = MAZE.join("\n");
+    for (commands, text, advice) in [
+        (&["", "chiton", "amphipod", "oxygen"][..], &maze[..], "`leastway raster`"),
+        (&["", "chiton", "oxygen"], "215,48,730\n66,912,37\n", "`leastway raster`"),
+        (&["", "chiton", "oxygen"], "1102,34,12,7,4,7,99,0", "`leastway intcode run`"),
+    ] {
+        for command in commands {
+            let run = Scratch::new().pipe(command, text.as_bytes());
+            assert!(run.status == Some(1) && run.err.matches(advice).count() == 1, "{run:?}");
         }
     }
 }
@@ -135,8 +150,8 @@ error: standard input:11:4: this row has 2 digits, but the first has 4
 
 error: standard input:4:8: "É" is not part of a burrow
    |
- 4 |   #A#D#\u{c9}#A#
-   |        ^^^^^^
+ 4 |   #A#D#É#A#
+   |        ^
    = help: draw walls as #, empty cells as . and amphipods as letters
 
 error: standard input:1:1: this is the site's request to log in, not a puzzle input

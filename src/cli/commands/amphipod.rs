@@ -104,12 +104,14 @@ impl Solver for Amphipod {
         if burrow.is_puzzle_start() {
             return options.each_part(|part| solve(Some(part)));
         }
+        // A burrow that is drawn unfolded is part 2 as it stands.
+        let part = options.part.filter(|&part| part == Part::Two);
         ensure!(
-            options.part != Some(Part::Two),
+            part.is_none() || (burrow.rooms(), burrow.depth()) == (4, 4),
             "only a fresh start with four rooms, two deep, unfolds for part 2\n  \
              = help: this burrow is solved as drawn, and --part 1 prints its bare answer"
         );
-        Ok([Some(solve(None)?), None])
+        Ok([Some(solve(part)?), None])
     }
 
     fn answer(&self, burrow: &Burrow, solved: &Solved, options: &Options) -> Answer {

@@ -26,6 +26,10 @@ fn recognise(job: Job<'_>) -> Result<Report> {
         Puzzle::Chiton => job.run(&Chiton::default()),
         Puzzle::Amphipod => job.run(&Amphipod::default()),
         Puzzle::Oxygen => job.run(&Oxygen::default()),
-        other => Err(anyhow!("{}: no command solves {other}", job.input.name)),
+        other => Err(anyhow!(
+            "{}: this is {}, and none of the three puzzles\n  = help: try `leastway {other}`",
+            job.input.name,
+            other.description(),
+        )),
     }
 }

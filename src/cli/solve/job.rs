@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use leastway::amphipod::Burrow;
 use leastway::chiton::Grid;
 use leastway::intcode::Program;
-use leastway::{Control, ParseError, Puzzle, Stopped, Warning};
+use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
 
 use super::options::Options;
 use super::report::{Answer, Report};
@@ -79,14 +79,25 @@ impl Job<'_> {
         })
     }
 
-    /// Adds the right command to the error if the input is for another puzzle.
+    /// Adds the right command to the error if the input is of another kind.
     fn advise(self, error: anyhow::Error, wanted: Puzzle) -> anyhow::Error {
-        match Puzzle::recognise(&self.input.bytes) {
-            Ok(found) if found != wanted && parses_as(found, &self.input.bytes) => anyhow!(
-                "{error:#}\nnote: this is more like {}; try `leastway {found}`",
-                found.description(),
-            ),
-            _ => error,
+        let bytes = &self.input.bytes;
+        let advice = match Puzzle::recognise(bytes) {
+            _ if error.is::<OverLimit>() || error.is::<Stopped>() => return error,
+            Ok(found) if found != wanted && parses_as(found, bytes) => {
+                let or_run =
+                    if found == Puzzle::Oxygen { " or `leastway intcode run`" } else { "" };
+                format!("this is more like {}; try `leastway {found}`{or_run}", found.description())
+            }
+            _ if wanted == Puzzle::Oxygen && error.is::<oxygen::Error>() => {
+                "if this is another day's program, try `leastway intcode run`".to_owned()
+            }
+            _ => return error,
+        };
+        let message = format!("{error:#}");
+        match advice.split('`').nth(1).is_some_and(|command| message.contains(command)) {
+            true => error,
+            false => anyhow!("{message}\nnote: {advice}"),
         }
     }
 }
@@ -95,7 +106,8 @@ fn parses_as(puzzle: Puzzle, bytes: &[u8]) -> bool {
     match puzzle {
         Puzzle::Chiton => Grid::parse(bytes).is_ok(),
         Puzzle::Amphipod => Burrow::parse(bytes).is_ok(),
-        _ => Program::parse(bytes).is_ok(),
+        Puzzle::Oxygen => Program::parse(bytes).is_ok(),
+        _ => true,
     }
 }
 

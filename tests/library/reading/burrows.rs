@@ -15,6 +15,7 @@ fn untidy_diagrams_read_as_the_clean_one() {
         ("extra wall columns", each_line(EXAMPLE, |line| format!("#{:#^13}#", line.trim())), 0),
         ("no top wall", EXAMPLE[14..].into(), 0),
         ("no shoulders", EXAMPLE.replace("###B#C#B#D###", "  #B#C#B#D#").into(), 0),
+        ("answers", format!("{EXAMPLE}12521\n44169\n").into(), 2),
         ("comments", format!("# Day 23\n// mine\n{EXAMPLE}### part 1: 12521 ###\n").into(), 3),
     ];
     check_forms(Puzzle::Amphipod, Burrow::parse_with_warnings, EXAMPLE, drawn);
@@ -53,7 +54,8 @@ fn a_broken_diagram_gets_a_place_a_cause_and_a_fix() {
         (EXAMPLE.replace("#A#D#C#A#", "#A#D#C#A"), (4, 10), "no wall beside it"),
         (EXAMPLE.replace("  #########\n", ""), (4, 12), "without a bottom wall"),
         (EXAMPLE[..28].into(), (2, 14), "without a hallway with rooms"),
-        (EXAMPLE.repeat(2), (7, 3), "does not match the rooms"),
+        (EXAMPLE.repeat(2), (6, 1), "a second burrow diagram"),
+        (format!("{EXAMPLE}Later:\n{EXAMPLE}"), (7, 1), "a second burrow diagram"),
         ("123\n456\n".into(), (1, 1), "found no burrow diagram"),
     ] {
         let error = Burrow::parse(&text).unwrap_err();

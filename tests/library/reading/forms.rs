@@ -7,6 +7,36 @@ use leastway::{ParseError, Puzzle, Warning};
 pub const GRID: &str = "19999\n19111\n19191\n19191\n11191\n";
 pub const PROGRAM: &str = include_str!("../../../inputs/oxygen.txt");
 
+/// Each is skipped above every kind of input.
+const TITLES: [&str; 24] = [
+    "Day 15",
+    "day 15 2021",
+    "2021 day 15",
+    "AoC 2021, day 15:",
+    "--- Day 15: Chiton ---",
+    "15. Chiton",
+    "15 December 2021",
+    "15.12.2021",
+    "2021-12-15 06:00:12",
+    "5x5 example",
+    "100 x 100 cells",
+    "Example 1",
+    "第15天",
+    "$ cat day15.txt",
+    "Advent of Code 2021, day 15: 100 x 100, saved 2021-12-15 06:00:12",
+    "#15",
+    "# 2021 15",
+    "// 2021/15",
+    "// copied from the site",
+    "// 2021-12-15 06:00:12 +0100 1639544412",
+    "=====",
+    "~~~",
+    "<pre>",
+    "sep=;",
+];
+/// Each is skipped below every kind of input.
+const NOTES: [&str; 4] = ["Part 1: 12345", "Answers: 14, 212", "That is all.", "</pre>"];
+
 /// A name, the bytes, and how many of their lines are to be skipped with a warning.
 pub type Form = (&'static str, Vec<u8>, usize);
 
@@ -41,6 +71,8 @@ pub fn saved_forms(text: &str) -> Vec<Form> {
         ("title", format!("My input, day 15\n\n{text}").into(), 1),
         ("title in Latin-1", [b"Entr\xe9e du jour\n", text.as_bytes()].concat(), 1),
         ("date", format!("2021-12-15\n{text}").into(), 1),
+        ("date with slashes", format!("15/12/2021\n{text}").into(), 1),
+        ("spreadsheet's title", format!("Day 15,,,\n{text}").into(), 1),
         ("remark after", format!("{text}\nGood luck!\n").into(), 1),
         ("code fence", format!("```text\n{text}```\n").into(), 2),
         ("fence on the data's lines", format!("```{}```", text.trim_end()).into(), 0),
@@ -55,8 +87,11 @@ pub fn check_forms<T: Debug + PartialEq>(
     more: impl IntoIterator<Item = Form>,
 ) {
     let (clean, _) = parse(text.into()).unwrap();
-    let comment = ("comment", format!("// copied from the site\n{text}").into(), 1);
-    for (name, bytes, skipped) in saved_forms(text).into_iter().chain([comment]).chain(more) {
+    let above = TITLES.map(|title| (title, format!("{title}\n{text}").into(), 1));
+    let below = NOTES.map(|note| (note, format!("{text}{note}").into(), 1));
+    for (name, bytes, skipped) in
+        saved_forms(text).into_iter().chain(above).chain(below).chain(more)
+    {
         assert_eq!(Puzzle::recognise(&bytes), Ok(puzzle), "{name}");
         let (read, warnings) = parse(bytes).expect(name);
         assert!(read == clean && warnings.len() == skipped, "{name}: {warnings:?}");

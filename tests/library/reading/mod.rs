@@ -3,10 +3,12 @@
 mod burrows;
 #[path = "../../fuzz/checks.rs"]
 mod checks;
+mod damage;
 mod forms;
 mod grids;
 mod move_lists;
 mod programs;
+mod recognise;
 
 use forms::{GRID, PROGRAM, saved_forms};
 

@@ -75,3 +75,14 @@ fn what_is_no_list_is_refused() {
         assert!(error.message().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn what_is_printed_round_a_list_is_read_in_silence() {
+    for above in
+        ["46", "12521", "my file: amphipod\n  answer: 46  least energy to sort 2 rooms, 1 deep"]
+    {
+        let text = format!("{above}\nleastway moves 1\nC-3\n  time:   9 µs in one run (serial)\n");
+        let (list, warnings) = MoveList::parse_with_warnings(text).unwrap();
+        assert_eq!((list.moves().len(), warnings.len()), (1, 0), "{above}");
+    }
+}
