@@ -2,10 +2,9 @@
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | [`state`] | Packs a position into one word. |
+//! | [`state`] | Packs a position of any shape into one word. |
 //! | [`game`] | Gives the moves that are worth trying. |
 //! | [`table`] | Explains the bound, and makes its tables. |
-//! | [`seen`] | Finds a position that was reached before. |
 //! | [`puzzle`] | Searches the puzzle's shape, with the bounds of many positions in one vector. |
 //! | [`general`] | Searches any shape, on one thread or on many. |
 //! | [`moves`] | Turns the best path into legal moves. |
@@ -26,7 +25,6 @@ mod game;
 mod general;
 mod moves;
 mod puzzle;
-mod seen;
 mod state;
 mod table;
 #[cfg(test)]
@@ -34,8 +32,7 @@ mod tests;
 
 use std::fmt;
 
-use self::game::{Game, Path};
-use self::state::{General, Layout, Puzzle};
+use self::game::Game;
 use super::{Burrow, Move};
 use crate::simd::{Backend, Cpu, with_vectors};
 use crate::{Control, Stopped};
@@ -147,26 +144,20 @@ impl<'a> Search<'a> {
     fn run(self, with_moves: bool) -> Result<(Solution, Vec<Move>), Error> {
         let Self { burrow, engine, backend, control } = self;
         let cpu = Cpu::new(backend).map_err(Error::Unavailable)?;
+        let game = Game::new(burrow);
+        let mut outcome = None;
         if puzzle::fits(burrow) && engine != Engine::Parallel {
-            let game = Game::new(Puzzle, burrow);
-            let found = with_vectors!(cpu, simd => puzzle::search(simd, &game, &control))?;
-            return Ok(self.conclude(&game, Engine::Serial, found, with_moves));
+            let found =
+                with_vectors!(cpu, simd => puzzle::search(simd, &game, with_moves, &control));
+            outcome = found?.map(|found| (Engine::Serial, found));
         }
-        let game = Game::new(General::of(burrow), burrow);
-        let (engine, found) = general::search(cpu, &game, engine, &control)?;
-        Ok(self.conclude(&game, engine, found, with_moves))
-    }
-
-    fn conclude<L: Layout>(
-        self,
-        game: &Game<L>,
-        engine: Engine,
-        found: Option<Path<L>>,
-        with_moves: bool,
-    ) -> (Solution, Vec<Move>) {
+        let (engine, found) = match outcome {
+            Some(outcome) => outcome,
+            None => general::search(cpu, &game, engine, &control)?,
+        };
         let energy = found.as_ref().map(|path| game.energy(path.cost));
         let moves =
-            found.filter(|_| with_moves).map(|path| moves::along(self.burrow, game, &path.states));
-        (Solution { energy, engine }, moves.unwrap_or_default())
+            found.filter(|_| with_moves).map(|path| moves::along(burrow, &game, &path.states));
+        Ok((Solution { energy, engine }, moves.unwrap_or_default()))
     }
 }

@@ -4,11 +4,11 @@
 //! for its last cell, so its move is rewritten to go straight there.
 
 use super::game::{Child, Game, Homing};
-use super::state::{Layout, State};
+use super::state::State;
 use crate::amphipod::{Burrow, Move, Spot};
 
 /// The moves that pass through these positions, which are listed from the goal back to the start.
-pub(super) fn along<L: Layout>(burrow: &Burrow, game: &Game<L>, path: &[State<L>]) -> Vec<Move> {
+pub(super) fn along(burrow: &Burrow, game: &Game, path: &[State]) -> Vec<Move> {
     let mut script = Script { game, spots: Vec::new(), parked_by: [0; _] };
     script.send_home(game.start);
     for &[after, before] in path.array_windows().rev() {
@@ -25,19 +25,19 @@ pub(super) fn along<L: Layout>(burrow: &Burrow, game: &Game<L>, path: &[State<L>
     script.spots.into_iter().map(play).collect()
 }
 
-struct Script<'a, L: Layout> {
-    game: &'a Game<L>,
+struct Script<'a> {
+    game: &'a Game,
     spots: Vec<(Spot, Spot)>,
     /// The index of the move that brought each stop's amphipod there.
     parked_by: [usize; Burrow::MAX_STOPS],
 }
 
-impl<L: Layout> Script<'_, L> {
+impl Script<'_> {
     fn hallway(&self, stop: usize) -> Spot {
         Spot::Hallway(self.game.column(stop))
     }
 
-    fn send_home(&mut self, state: State<L>) {
+    fn send_home(&mut self, state: State) {
         self.game.send_home(state, |homing| {
             self.spots.push(match homing {
                 Homing::FromStop { stop, kind } => (self.hallway(stop), Spot::Room(kind)),
@@ -47,7 +47,7 @@ impl<L: Layout> Script<'_, L> {
     }
 
     /// Adds the move that leads from `before` to `after`.
-    fn park(&mut self, before: State<L>, after: State<L>) {
+    fn park(&mut self, before: State, after: State) {
         let mut stop = (after.occupied() ^ before.occupied()).trailing_zeros() as usize;
         // A new amphipod deep in a stack is one that was pushed there.
         if let Some(side) = self.game.stacks.iter().position(|stack| stack >> stop & 1 == 1) {

@@ -1,18 +1,14 @@
-//! Packs a position into one word, and alone knows the layout.
+//! Packs a position of any shape into one word, and alone knows the layout.
 //!
 //! Stops are numbered from the left.
 //! A room is told by one number: how many amphipods have yet to leave it. The start says who they
 //! are. At 0 the room is *open*, and those that enter it are forgotten. So the goal is the word 0.
 //!
 //! ```text
-//!            kind at each stop   stops occupied   yet to leave each room
-//! Puzzle     7 x 2 bits          7 bits of 8      4 x 4 bits               in a u64
-//! General    24 x 3 bits         24 bits          8 x 4 bits               in a u128
+//! bits   127 ................ 56   55 ......... 32   31 ................. 0
+//!        kind at each stop         stops occupied    yet to leave each room
+//!        24 x 3 bits               24 bits           8 x 4 bits
 //! ```
-
-use std::ops::{Add, BitAnd, BitOr, Not, Shl, Shr, Sub};
-
-use fearless_simd::prelude::*;
 
 use crate::amphipod::Burrow;
 
@@ -23,131 +19,12 @@ pub(super) type Rooms = usize;
 
 /// Four bits count to [`Burrow::MAX_DEPTH`].
 const COUNT_BITS: usize = 4;
-
-/// An unsigned integer that holds a state.
-pub(super) trait Word:
-    Copy
-    + Eq
-    + Send
-    + Sync
-    + From<u32>
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-    fn low(self) -> u32;
-    /// A hash whose high bits are well mixed.
-    fn hash(self) -> u64;
-}
-
-impl Word for u64 {
-    fn low(self) -> u32 {
-        self as u32
-    }
-
-    fn hash(self) -> u64 {
-        self.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-}
-
-impl Word for u128 {
-    fn low(self) -> u32 {
-        self as u32
-    }
-
-    fn hash(self) -> u64 {
-        let mixed = (self as u64).hash() ^ (self >> 64) as u64;
-        (mixed ^ mixed >> 32).hash()
-    }
-}
-
-/// The walls of a burrow, as the search sees them. The search is compiled once for each layout.
-pub(super) trait Layout: Copy + Eq + Send + Sync {
-    type Word: Word;
-    const MAX_ROOMS: usize;
-    const MAX_STOPS: usize;
-    const KIND_BITS: usize = Self::MAX_ROOMS.ilog2() as usize;
-
-    fn rooms(self) -> usize;
-    fn stops(self) -> usize;
-    /// The number of stops to the left of a room's door.
-    fn door(self, room: usize) -> usize;
-
-    fn all_rooms(self) -> Rooms {
-        (1 << self.rooms()) - 1
-    }
-
-    /// The stops that a walk from `stop` to a room passes.
-    #[inline(always)]
-    fn way_home(self, stop: usize, room: usize) -> Stops {
-        (below(stop) ^ below(self.door(room))) & !(1 << stop)
-    }
-}
-
-/// The puzzle's hallway, over rooms no deeper than the unfolded ones. All its measures are constants.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Puzzle;
-
-impl Layout for Puzzle {
-    type Word = u64;
-    const MAX_ROOMS: usize = 4;
-    const MAX_STOPS: usize = 8;
-
-    fn rooms(self) -> usize {
-        4
-    }
-
-    fn stops(self) -> usize {
-        7
-    }
-
-    fn door(self, room: usize) -> usize {
-        room + 2
-    }
-}
-
-/// Any hallway.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct General {
-    rooms: u8,
-    stops: u8,
-    doors: [u8; Burrow::MAX_ROOMS],
-}
-
-impl General {
-    pub(super) fn of(burrow: &Burrow) -> Self {
-        let mut doors = [0; _];
-        for (room, column) in burrow.doors().iter().enumerate() {
-            doors[room] = (column - room) as u8;
-        }
-        let stops = burrow.hallway_len() - burrow.rooms();
-        Self { rooms: burrow.rooms() as u8, stops: stops as u8, doors }
-    }
-}
-
-impl Layout for General {
-    type Word = u128;
-    const MAX_ROOMS: usize = Burrow::MAX_ROOMS;
-    const MAX_STOPS: usize = Burrow::MAX_STOPS;
-
-    fn rooms(self) -> usize {
-        usize::from(self.rooms).min(Self::MAX_ROOMS)
-    }
-
-    fn stops(self) -> usize {
-        self.stops.into()
-    }
-
-    fn door(self, room: usize) -> usize {
-        self.doors[room].into()
-    }
-}
+const KIND_BITS: usize = Burrow::MAX_ROOMS.ilog2() as usize;
+const OCCUPIED: usize = COUNT_BITS * Burrow::MAX_ROOMS;
+const KINDS: usize = OCCUPIED + Burrow::MAX_STOPS;
 
 /// The stops to the left of this one.
+#[inline]
 pub(super) const fn below(stop: usize) -> Stops {
     (1 << stop) - 1
 }
@@ -163,121 +40,74 @@ pub(super) fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
+/// A hash whose high bits are well mixed.
+#[inline]
+pub(super) fn hash(word: u64) -> u64 {
+    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
 /// A position. An empty stop has kind 0, so equal positions are equal words.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct State<L: Layout>(L::Word);
+pub(super) struct State(u128);
 
-/// The difference between two states.
-#[derive(Clone, Copy)]
-pub(super) struct Change<L: Layout>(L::Word);
-
-impl<L: Layout> State<L> {
-    const OCCUPIED: usize = COUNT_BITS * L::MAX_ROOMS;
-    const KINDS: usize = Self::OCCUPIED + L::MAX_STOPS;
-
+impl State {
     /// The goal: every room open, and the hallway empty.
-    pub(super) fn sorted() -> Self {
-        Self(0.into())
-    }
+    pub(super) const SORTED: Self = Self(0);
 
+    #[inline]
     pub(super) fn hash(self) -> u64 {
-        self.0.hash()
+        let mixed = hash(self.0 as u64) ^ (self.0 >> 64) as u64;
+        hash(mixed ^ mixed >> 32)
     }
 
     /// How many have yet to leave a room.
+    #[inline]
     pub(super) fn leaving(self, room: usize) -> usize {
-        (self.0.low() >> (COUNT_BITS * room)) as usize % (1 << COUNT_BITS)
+        (self.0 as u32 >> (COUNT_BITS * room)) as usize % (1 << COUNT_BITS)
     }
 
     /// Sets the count of a room that has none.
+    #[inline]
     pub(super) fn with_leaving(self, room: usize, count: usize) -> Self {
-        Self(self.0 | ((count as u32) << (COUNT_BITS * room)).into())
+        Self(self.0 | u128::from((count as u32) << (COUNT_BITS * room)))
     }
 
     /// Takes the top amphipod out of a room that is not open.
+    #[inline]
     pub(super) fn popped(self, room: usize) -> Self {
-        Self(self.0 - (1 << (COUNT_BITS * room)).into())
+        Self(self.0 - u128::from(1u32 << (COUNT_BITS * room)))
     }
 
-    #[inline(always)]
-    pub(super) fn has_open_room(self, layout: L) -> bool {
-        let lowest_bits = 0x1111_1111 >> (COUNT_BITS * (Burrow::MAX_ROOMS - layout.rooms()));
-        let folded = self.0.low() | self.0.low() >> 2;
-        !(folded | folded >> 1) & lowest_bits != 0
+    /// The open rooms, and all that the burrow does not have.
+    #[inline]
+    pub(super) fn open(self) -> Rooms {
+        // Each count is folded into its lowest bit, and those bits are then drawn together.
+        let mut bits = self.0 as u32 | self.0 as u32 >> 2;
+        bits = !(bits | bits >> 1) & 0x1111_1111;
+        bits = (bits | bits >> 3) & 0x0303_0303;
+        bits = (bits | bits >> 6) & 0x000f_000f;
+        usize::from((bits | bits >> 12) as u8)
     }
 
-    #[inline(always)]
-    pub(super) fn open(self, layout: L) -> Rooms {
-        (0..layout.rooms()).map(|room| Rooms::from(self.leaving(room) == 0) << room).sum()
-    }
-
+    #[inline]
     pub(super) fn occupied(self) -> Stops {
-        (self.0 >> Self::OCCUPIED).low() & below(L::MAX_STOPS)
+        (self.0 >> OCCUPIED) as Stops & below(Burrow::MAX_STOPS)
     }
 
+    #[inline]
     pub(super) fn kind(self, stop: usize) -> usize {
-        (self.0 >> (Self::KINDS + L::KIND_BITS * stop)).low() as usize % L::MAX_ROOMS
-    }
-
-    /// What [`popped`](Self::popped) and then [`with`](Self::with) add to any state.
-    pub(super) fn parking(room: usize, stop: usize, kind: usize) -> Change<L> {
-        Change(Self(Self::cell(stop, kind)).popped(room).0)
-    }
-
-    pub(super) fn changed(self, change: Change<L>) -> Self {
-        Self(self.0 + change.0)
+        (self.0 >> (KINDS + KIND_BITS * stop)) as usize % Burrow::MAX_ROOMS
     }
 
     /// Puts an amphipod at an empty stop.
+    #[inline]
     pub(super) fn with(self, stop: usize, kind: usize) -> Self {
-        Self(self.0 | Self::cell(stop, kind))
+        let occupied = u128::from(1u64 << (OCCUPIED + stop));
+        Self(self.0 | occupied | (kind as u128) << (KINDS + KIND_BITS * stop))
     }
 
+    #[inline]
     pub(super) fn without(self, stop: usize) -> Self {
-        Self(self.0 & !Self::cell(stop, L::MAX_ROOMS - 1))
-    }
-
-    fn cell(stop: usize, kind: usize) -> L::Word {
-        L::Word::from(1 << stop) << Self::OCCUPIED
-            | L::Word::from(kind as u32) << (Self::KINDS + L::KIND_BITS * stop)
-    }
-}
-
-/// Positions of the puzzle's shape, one in each lane: a vector for each byte of their words.
-pub(super) struct Planes<S: Simd>([S::u8s; 5]);
-
-impl<S: Simd> Planes<S> {
-    /// Takes one position for each lane.
-    #[inline(always)]
-    pub(super) fn new(simd: S, states: &[State<Puzzle>]) -> Self {
-        let mut planes = [S::u8s::splat(simd, 0); _];
-        for (byte, plane) in planes.iter_mut().enumerate() {
-            for lane in 0..S::u8s::LEN {
-                plane[lane] = (states[lane].0 >> (8 * byte)) as u8;
-            }
-        }
-        Self(planes)
-    }
-
-    #[inline(always)]
-    pub(super) fn leaving(&self, room: usize) -> S::u8s {
-        self.field(COUNT_BITS * room, COUNT_BITS)
-    }
-
-    #[inline(always)]
-    pub(super) fn occupied(&self) -> S::u8s {
-        self.0[State::<Puzzle>::OCCUPIED / 8]
-    }
-
-    #[inline(always)]
-    pub(super) fn kind(&self, stop: usize) -> S::u8s {
-        self.field(State::<Puzzle>::KINDS + Puzzle::KIND_BITS * stop, Puzzle::KIND_BITS)
-    }
-
-    /// No field crosses from one byte into the next.
-    #[inline(always)]
-    fn field(&self, first: usize, bits: usize) -> S::u8s {
-        (S::u16s::from_bytes(self.0[first / 8]) >> (first as u32 % 8)).to_bytes()
-            & below(bits) as u8
+        Self(self.0 & !Self::SORTED.with(stop, Burrow::MAX_ROOMS - 1).0)
     }
 }

@@ -16,136 +16,128 @@
 //! the stops behind it. The table holds two least values over all such ways, for every case.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, i32x16};
 
-use super::game::{Game, Leaver};
-use super::state::{Layout, Rooms, Stops, below};
+use super::game::Game;
+use super::state::{Rooms, Stops, below};
+use crate::amphipod::Burrow;
 
-/// The sets of open rooms that are worked out side by side, as one vector.
+/// The sets of open rooms that are worked out side by side.
+///
+/// An *entry* is one case for so many sets, as a vector. Its first half holds the least detours.
+/// Its second holds the fewest stops denied to others as the last amphipod leaves: those where the
+/// earlier ones stand, and those that it walks over.
 pub(super) const SETS_PER_ENTRY: usize = 8;
 
-/// A cost is cut down to this, which leaves it a lower bound. It also stands for the stops of a room
-/// that cannot be emptied. One more detour, of at most 31 steps at 10^7, still fits.
-pub(super) const NEVER: i32 = 0x6000_0000;
+/// An unsigned integer in an entry.
+pub(super) trait Lane: Copy {
+    /// The stops of a room that cannot be emptied. A greater cost is cut down to this, which leaves
+    /// it a lower bound. Twice this still fits.
+    const NEVER: u32;
 
-/// One case, for each of [`SETS_PER_ENTRY`] sets of open rooms.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Entry {
-    /// The least detours.
-    pub(super) costs: [i32; SETS_PER_ENTRY],
-    /// The fewest stops denied to others as the last amphipod leaves: those where the earlier ones
-    /// stand, and those that it walks over.
-    pub(super) stops: [i32; SETS_PER_ENTRY],
+    /// A value of at most [`NEVER`](Self::NEVER).
+    fn new(value: u32) -> Self;
 }
 
-impl Entry {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> i32x16<S> {
-        i32x16::load_array_ref(simd, bytemuck::cast_ref(self))
-    }
+impl Lane for u16 {
+    const NEVER: u32 = i16::MAX as u32;
 
-    #[inline(always)]
-    fn store<S: Simd>(&mut self, values: i32x16<S>) {
-        values.store_array(bytemuck::cast_mut(self));
+    #[inline]
+    fn new(value: u32) -> Self {
+        value as Self
     }
+}
 
-    #[inline(always)]
-    fn plus<S: Simd>(&self, simd: S, cost: u32, stops: usize) -> i32x16<S> {
-        self.load(simd) + i32x8::splat(simd, cost as i32).combine(i32x8::splat(simd, stops as i32))
+impl Lane for u32 {
+    const NEVER: u32 = i32::MAX as u32;
+
+    #[inline]
+    fn new(value: u32) -> Self {
+        value
     }
 }
 
 /// The index of a set of open rooms in the table of `room`, whose own bit is left out.
+#[inline]
 pub(super) const fn index(open: Rooms, room: usize) -> usize {
     open & ((1 << room) - 1) | open >> (room + 1) << room
 }
 
 /// The number of pairs of free stops, left and right, that a room's door can have.
-pub(super) fn reaches(layout: impl Layout, room: usize) -> usize {
-    (layout.door(room) + 1) * (layout.stops() - layout.door(room) + 1)
+#[inline]
+pub(super) fn reaches(game: &Game, room: usize) -> usize {
+    (game.door(room) + 1) * (game.stops - game.door(room) + 1)
 }
 
 /// How many stops are free to the left and to the right of a door. `fence` holds the occupied
 /// stops, and all past the hallway's end.
+#[inline]
 pub(super) const fn free_beside(fence: Stops, door: usize) -> (usize, usize) {
     let left = door + (fence & below(door)).leading_zeros() as usize - Stops::BITS as usize;
     (left, (fence >> door).trailing_zeros() as usize)
 }
 
 /// The index of one such pair.
+#[inline]
 pub(super) const fn reach(left: usize, right: usize, most_right: usize) -> usize {
     left * (most_right + 1) + right
 }
 
-/// Appends a room's table for the sets from `first_set`: by number yet to leave, then by [`reach`].
+/// Works out a room's entries for the sets from `first_set`: by number yet to leave, and then by
+/// [`reach`]. Those with none to leave must be 0 already.
 #[inline(always)]
-pub(super) fn append<L: Layout>(
-    simd: impl Simd,
-    game: &Game<L>,
+pub(super) fn fill<S: Simd, V: SimdInt<S, Element: Lane>>(
+    simd: S,
+    game: &Game,
     room: usize,
     first_set: usize,
-    table: &mut Vec<Entry>,
+    entries: &mut [V::Array],
 ) {
-    let size = reaches(game.layout, room);
-    let first = table.len();
-    table.resize(first + size * (game.start.leaving(room) + 1), Entry::default());
+    let all = |value: u32| V::splat(simd, Lane::new(value));
+    let lanes = V::from_fn(simd, |lane| Lane::new(lane as u32));
+    let is_cost = lanes.simd_lt(all(SETS_PER_ENTRY as u32));
+    let sets = lanes & all(SETS_PER_ENTRY as u32 - 1) | all(first_set as u32);
+    let never = all(V::Element::NEVER);
+    let (door, size) = (game.door(room), reaches(game, room));
+    let most_right = game.stops - door;
+    // What the top amphipod adds by parking so many stops to the right.
+    let mut to_right = [never; Burrow::MAX_STOPS + 1];
+
     for leaving in 1..=game.start.leaving(room) {
-        let (done, todo) = table[first + size * (leaving - 1)..].split_at_mut(size);
-        fill(simd, game, room, leaving, first_set, done, &mut todo[..size]);
-    }
-}
-
-/// [`NEVER`] for each set where this amphipod's own room is not open, and 0 for the others.
-#[inline(always)]
-fn where_shut<S: Simd>(simd: S, top: &Leaver, room: usize, first_set: usize) -> i32x16<S> {
-    let sets = i32x16::from_fn(simd, |lane| (lane % SETS_PER_ENTRY) as i32) + first_set as i32;
-    (sets & index(1 << top.kind, room) as i32).simd_eq(0).to_vector() & NEVER
-}
-
-/// Works out the cases with `leaving` yet to leave from `rest`, those with one fewer.
-#[inline(always)]
-fn fill<L: Layout>(
-    simd: impl Simd,
-    game: &Game<L>,
-    room: usize,
-    leaving: usize,
-    first_set: usize,
-    rest: &[Entry],
-    cases: &mut [Entry],
-) {
-    let top = game.leaver(room, leaving);
-    let home_shut = where_shut(simd, top, room, first_set);
-    let door = game.layout.door(room);
-    let most_right = game.layout.stops() - door;
-    let at = |left, right| reach(left, right, most_right);
-    let home = game.layout.door(top.kind.into());
-    let (home_left, home_right) = (door.saturating_sub(home), home.saturating_sub(door));
-    let denied = |walked: usize, stays: usize| if leaving == 1 { walked } else { stays };
-
-    for left in 0..=door {
-        let mut best = i32x16::splat(simd, NEVER);
-        for right in 0..=most_right {
-            if right > home_right {
-                let detour = game.detour(top, door + right - 1);
-                best = best.min(rest[at(left, right - 1)].plus(simd, detour, denied(right, 1)));
-            }
-            cases[at(left, right)].store(best);
+        // `rest` holds the cases after the top amphipod has left.
+        let (rest, cases) = entries[size * (leaving - 1)..][..2 * size].split_at_mut(size);
+        let top = game.leaver(room, leaving);
+        let denied = |walked: usize, stays| all(if leaving == 1 { walked as u32 } else { stays });
+        let park = |stop: usize, walked| match top.between >> stop & 1 {
+            0 => is_cost.select(all(game.detour(top, stop)), denied(walked, 1)),
+            _ => never,
+        };
+        for (right, added) in (1..most_right + 1).zip(&mut to_right[1..]) {
+            *added = park(door + right - 1, right);
         }
-    }
-    for right in 0..=most_right {
-        let mut best = i32x16::splat(simd, NEVER);
-        for left in home_left..=door {
-            if left > home_left {
-                let detour = game.detour(top, door - left);
-                best = best.min(rest[at(left - 1, right)].plus(simd, detour, denied(left, 1)));
+        let home = game.door(top.kind.into());
+        let (home_left, home_right) = (door.saturating_sub(home), home.saturating_sub(door));
+        let is_shut = (sets & all(index(1 << top.kind, room) as u32)).simd_eq(all(0));
+        let walk = is_shut.select(never, is_cost.select(all(0), denied(home_left + home_right, 0)));
+
+        for left in 0..door + 1 {
+            let to_left = if left == 0 { never } else { park(door - left, left) };
+            // What works with fewer free stops still works, so only the farthest two are new.
+            let mut best = never;
+            for (right, &to_right) in to_right[..most_right + 1].iter().enumerate() {
+                let at = reach(left, right, most_right);
+                if left > 0 {
+                    let narrower = reach(left - 1, right, most_right);
+                    let parked = V::load_array_ref(simd, &rest[narrower]) + to_left;
+                    best = best.min(parked.min(V::load_array_ref(simd, &cases[narrower])));
+                }
+                if right > 0 {
+                    best = best.min(V::load_array_ref(simd, &rest[at - 1]) + to_right);
+                }
+                if left >= home_left && right >= home_right {
+                    best = best.min(V::load_array_ref(simd, &rest[at]) + walk);
+                }
+                best.store_array(&mut cases[at]);
             }
-            let mut case = cases[at(left, right)].load(simd).min(best);
-            if right >= home_right {
-                let walk = rest[at(left, right)].plus(simd, 0, denied(home_left + home_right, 0));
-                case = case.min(walk.max(home_shut));
-            }
-            cases[at(left, right)].store(case);
         }
     }
 }

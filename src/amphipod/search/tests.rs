@@ -1,65 +1,53 @@
-//! What the public API cannot reach: the two bounds side by side.
+//! What the public API cannot reach: the puzzle's moves and bound beside the general ones.
 
 use super::game::{Child, Game};
 use super::general::bound::{self as general, DEAD};
 use super::puzzle::bound::{self as puzzle, MAX_LANES};
-use super::state::{General, Layout, Puzzle, State};
+use super::puzzle::position::{Moves, Position};
+use super::state::State;
 use crate::Control;
 use crate::amphipod::Burrow;
 use crate::simd::{Backend, Cpu, with_vectors};
 
-/// The puzzle's bound of some positions.
-fn cut_down(backend: Backend, game: &Game<Puzzle>, positions: &[State<Puzzle>]) -> Vec<u32> {
-    let cpu = Cpu::new(Some(backend)).unwrap();
-    let bound = with_vectors!(cpu, simd => puzzle::Bound::new(simd, game));
-    let mut all = Vec::new();
-    for positions in positions.chunks(MAX_LANES) {
-        let mut states = [State::sorted(); MAX_LANES];
-        states[..positions.len()].copy_from_slice(positions);
-        let bounds = with_vectors!(cpu, simd => bound.of(simd, &states, positions.len()));
-        let least = |lane: usize| {
-            if bounds.live >> lane & 1 == 1 { bounds.least[lane].into() } else { DEAD }
-        };
-        all.extend((0..positions.len()).map(least));
+/// Checks that on every backend, the puzzle's bound is the general one with its costs cut down.
+/// Gives the positions that are not dead.
+fn compare_bounds(game: &Game, states: &[State], case: &str) -> Vec<State> {
+    let account = Control::new().account();
+    let general = general::Bound::new(Cpu::new(None).unwrap(), game, &account).unwrap();
+    for cpu in Backend::available().map(|backend| Cpu::new(Some(backend)).unwrap()) {
+        let bound = with_vectors!(cpu, simd => puzzle::Bound::new(simd, game));
+        for states in states.chunks(MAX_LANES) {
+            let positions = std::array::from_fn(|lane| Position::of(states[lane % states.len()]));
+            let bounds = with_vectors!(cpu, simd => bound.of(simd, &positions, states.len()));
+            for (lane, whole) in states.iter().map(|&state| general.least(state)).enumerate() {
+                let is_live = bounds.live >> lane & 1 == 1;
+                let cut = if is_live { bounds.least[lane].into() } else { DEAD };
+                let is_right = cut == whole || cut < whole && whole > 8190;
+                assert!(is_right, "{case}, {cpu:?}: {cut} and {whole}");
+            }
+        }
     }
-    all
-}
-
-fn children<L: Layout>(game: &Game<L>, state: State<L>) -> Vec<State<L>> {
-    let mut children = Vec::new();
-    let parent = Child { state, spent: 0 };
-    game.children(parent, |child| children.push(game.send_home(child.state, |_| ())));
-    children
+    states.iter().copied().filter(|&state| general.least(state) != DEAD).collect()
 }
 
 #[test]
-fn the_puzzles_bound_is_the_general_bound_with_its_costs_cut_down() {
-    let account = Control::new().account();
+fn moves_and_bounds_agree_along_random_games() {
     for seed in 0..100 {
         let text = crate::generate::burrow(4, 1 + seed as usize % 4, 2, seed).unwrap();
-        let burrow = Burrow::parse(text).unwrap();
-        let games = (Game::new(Puzzle, &burrow), Game::new(General::of(&burrow), &burrow));
-        let wide = general::Bound::new(Cpu::new(None).unwrap(), &games.1, &account).unwrap();
-        let mut level = (
-            vec![games.0.send_home(games.0.start, |_| ())],
-            vec![games.1.send_home(games.1.start, |_| ())],
-        );
-        while !level.0.is_empty() {
-            for backend in Backend::available() {
-                let cut_down = cut_down(backend, &games.0, &level.0);
-                for (cut, whole) in
-                    cut_down.into_iter().zip(level.1.iter().map(|&state| wide.least(state)))
-                {
-                    let is_right = cut == whole || cut < whole && whole > 8190;
-                    assert!(is_right, "seed {seed}, {backend:?}: {cut} and {whole}");
-                }
+        let game = Game::new(&Burrow::parse(text).unwrap());
+        let (moves, mut states) = (Moves::new(&game), vec![game.start]);
+        while !states.is_empty() {
+            let (mut children, mut theirs) = (Vec::new(), Vec::new());
+            for state in compare_bounds(&game, &states, &format!("seed {seed}")) {
+                let position = moves.send_home(Position::of(state));
+                let state = game.send_home(state, |_| ());
+                assert!(position.state() == state, "seed {seed}");
+                game.children(Child { state, spent: 0 }, |it| children.push((it.state, it.spent)));
+                moves.children(position, |child, cost| theirs.push((child.state(), cost.into())));
             }
-            let narrow = level.0.iter().flat_map(|&state| children(&games.0, state));
-            let mut next: Vec<_> =
-                narrow.zip(level.1.iter().flat_map(|&state| children(&games.1, state))).collect();
-            fastrand::Rng::with_seed(seed).shuffle(&mut next);
-            next.sort_by_cached_key(|&(_, state)| wide.least(state) == DEAD);
-            level = next.into_iter().take(MAX_LANES).unzip();
+            assert!(children == theirs, "seed {seed}");
+            fastrand::Rng::with_seed(seed).shuffle(&mut children);
+            states = children.into_iter().take(100).map(|(state, _)| state).collect();
         }
     }
 }
@@ -68,22 +56,11 @@ fn the_puzzles_bound_is_the_general_bound_with_its_costs_cut_down() {
 fn the_bounds_agree_on_every_hallway() {
     // All 5^7 hallways, over one closed room and three open ones.
     let burrow = Burrow::parse("#############\n#...........#\n###B#A#D#C###\n  #########").unwrap();
-    let account = Control::new().account();
-    let wide = general::Bound::new(
-        Cpu::new(None).unwrap(),
-        &Game::new(General::of(&burrow), &burrow),
-        &account,
-    )
-    .unwrap();
-    fn position<L: Layout>(number: usize) -> State<L> {
+    let position = |number: usize| {
         let kind = |stop| Some((stop, (number / 5usize.pow(stop as u32) % 5).checked_sub(1)?));
-        let rooms = State::sorted().with_leaving(number % 4, 1);
+        let rooms = State::SORTED.with_leaving(number % 4, 1);
         (0..7).filter_map(kind).fold(rooms, |state, (stop, kind)| state.with(stop, kind))
-    }
-    let positions: Vec<_> = (0..5usize.pow(7)).map(position).collect();
-    let narrow = cut_down(Backend::Portable, &Game::new(Puzzle, &burrow), &positions);
-    for (number, cut) in narrow.into_iter().enumerate() {
-        let whole = wide.least(position(number));
-        assert!(cut == whole || whole == DEAD, "hallway {number}: {cut} and {whole}");
-    }
+    };
+    let states: Vec<_> = (0..5usize.pow(7)).map(position).collect();
+    assert!(compare_bounds(&Game::new(&burrow), &states, "hallways").len() > 10_000);
 }

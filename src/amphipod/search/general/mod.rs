@@ -10,6 +10,7 @@
 //! and starts those threads only as its rounds grow large enough to keep them busy.
 
 pub(super) mod bound;
+mod seen;
 mod shard;
 
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ use self::bound::Bound;
 use self::shard::{Node, Shard};
 use super::Engine;
 use super::game::{Child, Cost, Game, Path};
-use super::state::{General, State};
+use super::state::State;
 use crate::memory::{Account, Claim, reserve};
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
@@ -39,10 +40,10 @@ const THREAD_BYTES: u64 = 64 << 10;
 /// Searches to the end, and gives the engine that got there.
 pub(super) fn search(
     cpu: Cpu,
-    game: &Game<General>,
+    game: &Game,
     engine: Engine,
     control: &Control<'_>,
-) -> Result<(Engine, Option<Path<General>>), Stopped> {
+) -> Result<(Engine, Option<Path>), Stopped> {
     let account = control.account();
     let bound = Bound::new(cpu, game, &account)?;
     let task = Task { cpu, game, bound: &bound, control, account: &account };
@@ -64,7 +65,7 @@ pub(super) fn search(
 /// What all the threads of a search share.
 struct Task<'a> {
     cpu: Cpu,
-    game: &'a Game<General>,
+    game: &'a Game,
     bound: &'a Bound<'a>,
     control: &'a Control<'a>,
     account: &'a Account,
@@ -200,8 +201,7 @@ impl Round<'_> {
     #[inline(always)]
     fn expand(&self, shard: &mut Shard<'_>, outbox: &mut Outbox<'_>) -> Result<u64, Stopped> {
         let Task { game, bound, .. } = *self.task;
-        let mut children =
-            [Child { state: State::sorted(), spent: 0 }; Game::<General>::MAX_CHILDREN];
+        let mut children = [Child { state: State::SORTED, spent: 0 }; Game::MAX_CHILDREN];
         for expanded in 0..self.quota {
             let Some((position, parent)) = shard.next(self.best) else { return Ok(expanded) };
             let mut count = 0;

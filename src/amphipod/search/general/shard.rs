@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bound::{Bound, DEAD};
+use super::seen::Seen;
 use crate::Stopped;
 use crate::amphipod::search::game::{Child, Cost, Game, Path};
-use crate::amphipod::search::seen::Seen;
-use crate::amphipod::search::state::{General, State};
+use crate::amphipod::search::state::State;
 use crate::memory::{Account, Claim, reserve};
 
 /// A node's index in its shard, times the number of shards, plus the index of its shard.
@@ -26,7 +26,7 @@ const PREFETCHED: usize = 64;
 /// A way to a position.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub(super) state: State<General>,
+    pub(super) state: State,
     pub(super) spent: Cost,
     /// The position's bound, once a shard has taken it in.
     pub(super) least: u32,
@@ -34,7 +34,7 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub(super) fn start(game: &Game<General>) -> Self {
+    pub(super) fn start(game: &Game) -> Self {
         Self { state: game.send_home(game.start, |_| ()), spent: 0, least: 0, parent: NO_PARENT }
     }
 
@@ -146,13 +146,13 @@ impl<'a> Shard<'a> {
 
     /// The most promising position, if it might lead to a game that costs less than `best`.
     #[inline(always)]
-    pub(super) fn next(&mut self, best: Cost) -> Option<(Child<General>, NodeId)> {
+    pub(super) fn next(&mut self, best: Cost) -> Option<(Child, NodeId)> {
         loop {
             let (Reverse(estimate), index) = self.frontier.pop()?;
             let node = &self.nodes[index as usize];
             if estimate >= best.min(self.goal_cost()) {
                 return None;
-            } else if node.state == State::sorted() {
+            } else if node.state == State::SORTED {
                 self.goal = Some(index as usize);
             // Merging a cheaper way into a node leaves its earlier entry behind.
             } else if estimate == node.estimate() {
@@ -164,7 +164,7 @@ impl<'a> Shard<'a> {
 }
 
 /// The best game in the shards of a finished search.
-pub(super) fn found(shards: &[Shard<'_>]) -> Option<Path<General>> {
+pub(super) fn found(shards: &[Shard<'_>]) -> Option<Path> {
     let goal = shards.iter().find_map(|shard| Some(&shard.nodes[shard.goal?]))?;
     let parent = |node: &&Node| {
         let id = (node.parent != NO_PARENT).then_some(node.parent as usize)?;

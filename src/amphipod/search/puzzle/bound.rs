@@ -2,8 +2,7 @@
 //! [`table`] explains the bound.
 //!
 //! Four rooms make only 32 openings, so all are tried, possible or not, without a branch. Each
-//! opening's table is small enough to look up within vector registers. Amphipods that block each
-//! other for good are not sought out: they are rare, and the search soon runs out of moves.
+//! opening's table is small enough to look up within vector registers.
 //!
 //! ```text
 //! stop   0 1   2   3   4   5 6
@@ -12,48 +11,43 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i16x8, i32x8, u8x16};
+use fearless_simd::u16x16;
 
+use super::position::{MAX_DEPTH, Position, ROOMS, STOPS, door};
 use crate::amphipod::search::game::Game;
-use crate::amphipod::search::state::{Layout, Planes, Puzzle, State, Stops, below};
-use crate::amphipod::search::table::{self, Entry, NEVER, SETS_PER_ENTRY};
-use crate::simd::{Table, look_up_16, zip_groups};
+use crate::amphipod::search::state::{Stops, below};
+use crate::amphipod::search::table::{self, Lane, SETS_PER_ENTRY};
+use crate::simd::{Table, gather, look_up_16, transpose_groups, zip_groups};
 
-const ROOMS: usize = 4;
-const STOPS: usize = 7;
 const SETS: usize = 1 << ROOMS;
 
 /// The most byte lanes in any vector.
 pub(crate) const MAX_LANES: usize = 64;
-/// A room has up to 20 reaches, so a [`Table`] holds this many numbers yet to leave.
-pub(super) const MAX_DEPTH: usize = Table::ENTRIES / 20;
+/// The most reaches that a room has.
+const REACHES: usize = 20;
+const _: () = assert!(MAX_DEPTH * REACHES <= Table::ENTRIES);
 
 /// An opening is a word of `stops << COST_BITS | cost`. Each part is cut down to fit, which leaves
 /// it a lower bound, and the largest `stops` means never. Four costs add up to less than 2^15.
 const COST_BITS: u32 = 13;
 
-/// Turns to leave the hallway, which are enough for all who can ever leave.
-///
-/// An amphipod waits only for those between it and its door. Among the middle stops that makes
-/// four orders, and the first six turns hold each of them. Then each end empties from its mouth.
+/// The middle stops, in an order that follows every chain of amphipods who wait for each other.
+/// Any other chain of the three has two that block each other for good.
 ///
 /// ```text
-/// turns   2 4 3 2 4 2   1 5 0 6
-///         2   3   4               all go left
-///           4 3 2                 all go right
-///             3 2 4               2 passes 3, and then 4 passes both stops
-///             3   4 2             4 passes 3, and then 2 passes both stops
+/// order   3 2 4 3 2 4
+///           2   3   4     all go left, so 3 waits for 2, and 4 for 3
+///             4 3 2       all go right
+///         3 2 4           2 passes 3, and 4 passes both
+///         3   4   2       4 passes 3, and 2 passes both
 /// ```
-const TURNS: [usize; 10] = [2, 4, 3, 2, 4, 2, 1, 5, 0, 6];
+const CHAINS: [usize; 6] = [3, 2, 4, 3, 2, 4];
 
 /// A function of a number below 16, for [`look_up_16`].
 type Nibbles = [u8; 16];
 
 /// The functions that are the same for every burrow.
 struct Functions {
-    /// By stop and by the one room that is not open, and then by kind: the stops that must be free
-    /// for it to go home. One whose room is that room is in its own way.
-    way: [[Nibbles; ROOMS]; STOPS],
     /// By room, and then by number yet to leave: where those entries start in its tables. An open
     /// room gets a negative index, so its opening is free wherever it comes in an order.
     row: [Nibbles; ROOMS],
@@ -67,18 +61,11 @@ struct Functions {
 }
 
 const FUNCTIONS: Functions = {
-    let mut all: Functions = Functions {
-        way: [[[0; _]; _]; _],
-        row: [[0; _]; _],
-        near: [[0; _]; _],
-        far: [[0; _]; _],
-        limit: [0; _],
-    };
+    let mut all: Functions =
+        Functions { row: [[0; _]; _], near: [[0; _]; _], far: [[0; _]; _], limit: [0; _] };
     let mut case = 0;
-    while case < STOPS * ROOMS * 16 {
-        let (stop, room, n) = (case / 16 / ROOMS, case / 16 % ROOMS, case % 16);
-        let way = (below(stop) ^ below(n % ROOMS + 2)) & !(1 << stop);
-        all.way[stop][room][n] = if n == room { 1 << stop } else { way as u8 };
+    while case < ROOMS * 16 {
+        let (room, n) = (case / 16, case % 16);
         all.row[room][n] = n.wrapping_sub(1).wrapping_mul(reach(room, 0) + 1) as u8;
         let (near, far, full) = if room == 3 { (n << 4, n, 0x0f) } else { (n, n << 4, 0x70) };
         all.near[room][n] = reach(room, near | full) as u8;
@@ -95,8 +82,8 @@ const fn reach(room: usize, occupied: usize) -> usize {
     let in_left = (occupied & 0b000_0011).count_ones() as usize;
     let in_right = (occupied & 0b110_0000).count_ones() as usize;
     let fence = occupied as Stops & 0b001_1100 | below(in_left) | !below(STOPS - in_right);
-    let (left, right) = table::free_beside(fence, room + 2);
-    table::reach(left, right, STOPS - room - 2)
+    let (left, right) = table::free_beside(fence, door(room));
+    table::reach(left, right, STOPS - door(room))
 }
 
 /// The bounds of some positions.
@@ -116,14 +103,15 @@ pub(crate) struct Bound {
 
 impl Bound {
     #[inline(always)]
-    pub(crate) fn new(simd: impl Simd, game: &Game<Puzzle>) -> Self {
+    pub(crate) fn new<S: Simd>(simd: S, game: &Game) -> Self {
         let mut bound = Self { openings: bytemuck::Zeroable::zeroed(), residues: [[[0; _]; _]; _] };
-        let mut entries = Vec::with_capacity(Table::ENTRIES / MAX_DEPTH * (MAX_DEPTH + 1));
+        // Those with none to leave, and then as many as a table has room for. The spare ones stay 0.
+        let mut entries = [[0; _]; REACHES + size_of::<Table>()];
         for room in 0..ROOMS {
-            entries.clear();
-            table::append(simd, game, room, 0, &mut entries);
-            transpose(simd, &entries[table::reaches(Puzzle, room)..], &mut bound.openings[room]);
-            for leaving in 1..=game.start.leaving(room) {
+            let (reaches, leavers) = (table::reaches(game, room), game.start.leaving(room));
+            table::fill::<S, u16x16<S>>(simd, game, room, 0, &mut entries[REACHES - reaches..]);
+            transpose(simd, &entries[REACHES..], reaches * leavers, &mut bound.openings[room]);
+            for leaving in 1..=leavers {
                 let home = table::index(1 << game.leaver(room, leaving).kind, room);
                 for (others, residue) in bound.residues[room].iter_mut().enumerate() {
                     residue[leaving] = residue[leaving - 1] + u8::from(others & home != home);
@@ -133,35 +121,35 @@ impl Bound {
         bound
     }
 
-    /// The bounds of the first `count` positions, of which there is at least one.
-    #[inline(never)]
+    /// The bounds of the first `count` positions.
+    #[inline(always)]
     pub(crate) fn of<S: Simd>(
         &self,
         simd: S,
-        states: &[State<Puzzle>; MAX_LANES],
+        positions: &[Position; MAX_LANES],
         count: usize,
     ) -> Bounds {
         let mut bounds = Bounds { live: 0, least: [0; _] };
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for first in (0..count).step_by(S::u8s::LEN) {
-                    let planes = Planes::new(simd, &states[first..first + S::u8s::LEN]);
-                    store::<S>(self.least(simd, &planes), first, &mut bounds);
-                }
-            },
-        );
-        bounds.live &= u64::MAX >> (MAX_LANES - count);
+        for first in (0..count).step_by(S::u8s::LEN) {
+            let (kinds, leaving) = Position::planes(simd, &positions[first..first + S::u8s::LEN]);
+            let (waiting, stuck) = waiting::<S>(kinds);
+            store::<S>(self.least(simd, waiting, leaving), first, &mut bounds);
+            bounds.live &= !(stuck << first);
+        }
+        bounds.live &= u64::MAX.unbounded_shr((MAX_LANES - count) as u32);
         bounds
     }
 
     /// The bound of each position, in the order of [`zip_groups`]. A dead one has its top bit set.
     #[inline(always)]
-    fn least<S: Simd>(&self, simd: S, planes: &Planes<S>) -> [S::u16s; 2] {
-        let waiting = waiting(planes);
-        let (mut leaving, mut rows) = (waiting, waiting);
+    fn least<S: Simd>(
+        &self,
+        simd: S,
+        waiting: [S::u8s; ROOMS],
+        leaving: [S::u8s; ROOMS],
+    ) -> [S::u16s; 2] {
+        let mut rows = leaving;
         for room in 0..ROOMS {
-            leaving[room] = planes.leaving(room);
             rows[room] = look_up_16::<S>(&FUNCTIONS.row[room], leaving[room]);
         }
         // The least cost of opening each set of rooms. A set comes after all of its subsets.
@@ -228,18 +216,37 @@ impl Bound {
 }
 
 /// For each room, who in the hallway cannot leave until it is open: its own kind, and all whom
-/// they block.
+/// they block. Also a bit for each position where two block each other for good.
 #[inline(always)]
-fn waiting<S: Simd>(planes: &Planes<S>) -> [S::u8s; ROOMS] {
-    let mut waiting = [planes.occupied(); ROOMS];
-    for stop in TURNS {
-        let kind = planes.kind(stop);
-        for (waiting, ways) in waiting.iter_mut().zip(&FUNCTIONS.way[stop]) {
-            let leaves = (*waiting & look_up_16::<S>(ways, kind)).simd_eq(0);
-            *waiting = leaves.select(*waiting & !(1u8 << stop), *waiting);
+fn waiting<S: Simd>(kinds: [S::u8s; ROOMS]) -> ([S::u8s; ROOMS], u64) {
+    let [a, b, c, d] = kinds;
+    let occupied = a | b | c | d;
+    // For each middle stop, those who must pass it, given who lives to its left.
+    let mut passing = [occupied; STOPS];
+    for (stop, live_left) in [(2, a), (3, a | b), (4, a | b | c)] {
+        passing[stop] =
+            live_left & !below(stop + 1) as u8 | (occupied ^ live_left) & below(stop) as u8;
+    }
+    let mut stuck = 0;
+    for (one, other) in [(2, 3), (2, 4), (3, 4)] {
+        stuck |= (has::<S>(passing[one], other) & has::<S>(passing[other], one)).to_bitmask();
+    }
+    let mut waiting = kinds;
+    for waiting in &mut waiting {
+        for stop in CHAINS {
+            *waiting = has::<S>(*waiting, stop).select(*waiting | passing[stop], *waiting);
+        }
+        for (mouth, behind) in [(1, 0), (5, 6)] {
+            let both = *waiting | occupied & (1u8 << behind);
+            *waiting = has::<S>(*waiting, mouth).select(both, *waiting);
         }
     }
-    waiting
+    (waiting, stuck)
+}
+
+#[inline(always)]
+fn has<S: Simd>(stops: S::u8s, stop: usize) -> S::mask8s {
+    (stops & (1u8 << stop)).simd_eq(1u8 << stop)
 }
 
 /// The [`reach`] of a room in each lane.
@@ -247,7 +254,7 @@ fn waiting<S: Simd>(planes: &Planes<S>) -> [S::u8s; ROOMS] {
 fn reaches<S: Simd>(room: usize, fence: S::u8s) -> S::u8s {
     let (low, high) = (fence & 15, fence >> 4);
     let (near, far) = if room == 3 { (high, low) } else { (low, high) };
-    let sees_far_half = (fence & (below(Puzzle.door(room)) ^ below(4)) as u8).simd_eq(0);
+    let sees_far_half = (fence & (below(door(room)) ^ below(4)) as u8).simd_eq(0);
     let far = look_up_16::<S>(&FUNCTIONS.far[room], far);
     look_up_16::<S>(&FUNCTIONS.near[room], near)
         + sees_far_half.select(far, S::u8s::splat(fence.token(), 0))
@@ -266,36 +273,28 @@ fn store<S: Simd>(least: [S::u16s; 2], first: usize, bounds: &mut Bounds) {
     }
 }
 
-/// Each set's `stops << COST_BITS | cost`, low byte first.
+/// Turns the first `len` entries, which each hold all sets, into tables that each hold all entries.
+/// Each group of a vector works on a square of 16 entries, which becomes a row of every table.
 #[inline(always)]
-fn packed<S: Simd>(simd: S, entry: &Entry) -> u8x16<S> {
-    let most_stops = i32::from(u16::MAX >> COST_BITS);
-    let stops = i32x8::load_array_ref(simd, &entry.stops);
-    let stops =
-        stops.simd_lt(NEVER).select(stops.min(most_stops - 1), i32x8::splat(simd, most_stops));
-    let costs = i32x8::load_array_ref(simd, &entry.costs).min((1 << COST_BITS) - 1);
-    let (low, high) = (stops << COST_BITS | costs).split();
-    let words: i16x8<S> = low.narrow(high);
-    (if cfg!(target_endian = "little") { words } else { words.swap_bytes() }).to_bytes()
-}
-
-/// Turns entries that each hold all sets into tables that each hold all entries.
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, entries: &[Entry], tables: &mut [Table; 16]) {
-    for (row, entries) in entries.chunks(16).enumerate() {
-        let mut square = [u8x16::splat(simd, 0); 16];
-        for (bytes, entry) in square.iter_mut().zip(entries) {
-            *bytes = packed(simd, entry);
+fn transpose<S: Simd>(simd: S, entries: &[[u16; 16]], len: usize, tables: &mut [Table; 16]) {
+    let halves: &[[[u8; 16]; 2]] = bytemuck::cast_slice(&entries[..size_of::<Table>()]);
+    let most_stops = u16::MAX >> COST_BITS;
+    for first in (0..len.min(Table::ENTRIES)).step_by(S::u8s::LEN) {
+        let mut square = [S::u8s::splat(simd, 0); 16];
+        for (at, bytes) in square.iter_mut().enumerate() {
+            let costs =
+                S::u16s::from_bytes(gather(simd, |group| halves[first + 16 * group + at][0]));
+            let stops =
+                S::u16s::from_bytes(gather(simd, |group| halves[first + 16 * group + at][1]));
+            let is_possible = stops.simd_lt(u16::NEVER as u16);
+            let stops =
+                is_possible.select(stops.min(most_stops - 1), S::u16s::splat(simd, most_stops));
+            let words = stops << COST_BITS | costs.min((1 << COST_BITS) - 1);
+            *bytes =
+                if cfg!(target_endian = "little") { words } else { words.swap_bytes() }.to_bytes();
         }
-        // Each perfect shuffle rotates the 8 bits that place a byte. Four swap row and column.
-        for _ in 0..4 {
-            let before = square;
-            for at in 0..8 {
-                (square[2 * at], square[2 * at + 1]) = before[at].interleave(before[at + 8]);
-            }
-        }
-        for (table, bytes) in tables.iter_mut().zip(square) {
-            table.0[row] = bytes.to_array();
+        for (table, bytes) in tables.iter_mut().zip(transpose_groups(square)) {
+            bytes.store_slice(&mut table.0.as_flattened_mut()[first..first + S::u8s::LEN]);
         }
     }
 }

@@ -1,24 +1,24 @@
 //! The nodes of a search, with those that wait to be expanded in buckets by their estimates.
 
+use super::position::Position;
 use crate::Stopped;
-use crate::amphipod::search::state::{Puzzle, State};
 use crate::memory::{Account, Claim, reserve};
 
 const BUCKETS: usize = 1024;
 /// The range of estimates in one bucket. The last takes all the rest.
-const BUCKET_WIDTH: u32 = 16;
+const BUCKET_WIDTH: u16 = 16;
 
-/// A node's index. The puzzle's shape has too few positions to overflow it.
-pub(super) type NodeId = u32;
+/// A node's index.
+pub(super) type NodeId = u16;
 pub(super) const NO_NODE: NodeId = NodeId::MAX;
 
 /// A way to a position.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub(super) state: State<Puzzle>,
-    pub(super) spent: u32,
-    pub(super) estimate: u32,
+    pub(super) position: Position,
+    pub(super) spent: u16,
     pub(super) parent: NodeId,
+    pub(super) estimate: u16,
     /// The node below this one in its bucket.
     pub(super) next: NodeId,
 }
@@ -43,21 +43,21 @@ impl<'a> Frontier<'a> {
         Ok(Self { nodes: Vec::new(), heads: [NO_NODE; _], filled: [0; _], summary: 0, memory })
     }
 
-    /// Makes room for so many more nodes.
+    /// Makes room for so many more nodes, and says whether [`NodeId`] can number them.
     #[inline(always)]
-    pub(super) fn make_room(&mut self, more: usize) -> Result<(), Stopped> {
+    pub(super) fn make_room(&mut self, more: usize) -> Result<bool, Stopped> {
         if self.nodes.capacity() - self.nodes.len() < more {
             reserve(&mut self.nodes, more)?;
             self.memory.resize((self.nodes.capacity() * size_of::<Node>()) as u64)?;
         }
-        Ok(())
+        Ok(self.nodes.len() + more <= NO_NODE.into())
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, state: State<Puzzle>, spent: u32, estimate: u32, parent: NodeId) {
+    pub(super) fn push(&mut self, position: Position, spent: u16, parent: NodeId, estimate: u16) {
         let bucket = ((estimate / BUCKET_WIDTH) as usize).min(BUCKETS - 1);
         let next = std::mem::replace(&mut self.heads[bucket], self.nodes.len() as NodeId);
-        self.nodes.push(Node { state, spent, estimate, parent, next });
+        self.nodes.push(Node { position, spent, parent, estimate, next });
         self.filled[bucket / 64] |= 1 << (bucket % 64);
         self.summary |= 1 << (bucket / 64);
     }
@@ -65,10 +65,10 @@ impl<'a> Frontier<'a> {
     /// Takes the latest node of the lowest bucket, which is the one nearest the goal. `None` only
     /// if no estimate is below `limit`.
     #[inline(always)]
-    pub(super) fn pop(&mut self, limit: u32) -> Option<NodeId> {
+    pub(super) fn pop(&mut self, limit: u16) -> Option<NodeId> {
         let word = self.summary.trailing_zeros() as usize;
         let bucket = 64 * word + self.filled.get(word)?.trailing_zeros() as usize;
-        if bucket as u32 * BUCKET_WIDTH >= limit {
+        if bucket as u16 * BUCKET_WIDTH >= limit {
             return None;
         }
         let id = self.heads[bucket];

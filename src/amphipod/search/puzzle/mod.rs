@@ -1,170 +1,136 @@
-//! A* for the puzzle's hallway over rooms up to four deep. These searches are too short for threads.
+//! A* for the puzzle's hallway over rooms up to four deep. These searches are too short for threads,
+//! and a first run waits longer for fresh pages than for the search, so all of it is small.
 //!
-//! It expands a few positions at a time, until their children fill a vector for the [`bound`].
+//! It expands a few [`position`]s at a time, until their children fill a vector for the [`bound`].
 //! That makes a bound cheaper than a look-up, so every live child joins the [`frontier`] as it is.
 //! Sending its amphipods home and looking it up wait for its turn, which for many never comes.
 
 pub(super) mod bound;
 mod frontier;
+pub(super) mod position;
 
 use fearless_simd::Simd;
 
 use self::bound::{Bound, MAX_LANES};
 use self::frontier::{Frontier, NO_NODE, NodeId};
-use super::game::{Child, Game, Path};
-use super::seen::Seen;
-use super::state::{Puzzle, State, members};
+use self::position::{MAX_DEPTH, Moves, Position};
+use super::game::{Game, Path};
+use super::state::members;
 use crate::amphipod::Burrow;
-use crate::memory::Claim;
 use crate::{Control, Stopped};
 
 /// Progress is reported once in so many expansions.
-const REPORT_EVERY: u64 = 1024;
+const REPORT_EVERY: usize = 1024;
 /// A batch expands one position, and one more for every so many before. That fills the vectors in
 /// a long search, and wastes little in a short one.
-const GROWTH: u64 = 3;
-/// One vector's worth of children, and those of one more position.
-const BATCH: usize = MAX_LANES + Game::<Puzzle>::MAX_CHILDREN;
+const GROWTH: usize = 3;
+/// The nodes to make room for at first.
+const FIRST_NODES: usize = 512;
+/// The slots of [`Search::seen`].
+const SEEN: usize = 2048;
 
 /// Whether this search can take a burrow.
+#[inline]
 pub(super) fn fits(burrow: &Burrow) -> bool {
-    burrow.has_puzzle_hallway() && burrow.depth() <= bound::MAX_DEPTH
+    burrow.has_puzzle_hallway() && burrow.depth() <= MAX_DEPTH
 }
 
-/// Searches to the end, and gives a best game if there is one.
+/// Searches to the end, and gives a best game if there is one. Its positions are listed only
+/// `with_states`. The outer `None` means that the search needs more nodes than it can number.
 #[inline(always)]
 pub(super) fn search(
     simd: impl Simd,
-    game: &Game<Puzzle>,
+    game: &Game,
+    with_states: bool,
     control: &Control<'_>,
-) -> Result<Option<Path<Puzzle>>, Stopped> {
-    let (account, bound) = (control.account(), Bound::new(simd, game));
-    let mut search = Search {
-        game,
-        frontier: Frontier::new(&account)?,
-        seen: Seen::default(),
-        seen_memory: account.claim(0)?,
-        goal: NO_NODE,
-        best: u32::MAX,
-    };
-    let is_small = (0..4).all(|room| game.start.leaving(room) <= 2);
-    let (nodes, seen) = if is_small { (256, 128) } else { (2048, 2048) };
-    search.make_room(nodes, seen)?;
-    search.frontier.push(game.start, 0, 0, NO_NODE);
+) -> Result<Option<Option<Path>>, Stopped> {
+    let (account, bound, moves) = (control.account(), Bound::new(simd, game), Moves::new(game));
+    let mut frontier = Frontier::new(&account)?;
+    frontier.make_room(FIRST_NODES)?;
+    frontier.push(Position::of(game.start), 0, NO_NODE, 0);
+    let mut search = Search { frontier, seen: [0; _], goal: NO_NODE, best: u16::MAX };
 
-    let mut batch = Batch { states: [State::sorted(); _], origins: [(0, 0); _], len: 0 };
-    let mut expanded = 0;
+    // The children that wait for the bound, with what each has spent and its parent. There is room
+    // for one vector's worth, and for those of one more position.
+    let (mut children, mut origins) = ([Position::SORTED; 2 * MAX_LANES], [(0, 0); 2 * MAX_LANES]);
+    let (mut len, mut expanded) = (0, 0);
     loop {
-        search.make_room(MAX_LANES, MAX_LANES)?;
-        let more = search.fill(&mut batch, (1 + expanded / GROWTH).min(MAX_LANES as u64));
-        if batch.len > 0 {
-            batch.drain(simd, &bound, &mut search.frontier);
-        } else if more == 0 {
-            return Ok(search.path());
-        }
-        expanded += more;
-        if expanded % REPORT_EVERY < more {
-            control.report(expanded, None)?;
-        }
-    }
-}
-
-struct Search<'a> {
-    game: &'a Game<Puzzle>,
-    frontier: Frontier<'a>,
-    /// The cheapest node of each position that was expanded.
-    seen: Seen,
-    seen_memory: Claim<'a>,
-    /// The node and the cost of the best game known.
-    goal: NodeId,
-    best: u32,
-}
-
-/// The children that wait for the bound.
-struct Batch {
-    states: [State<Puzzle>; BATCH],
-    /// What each has spent, and its parent.
-    origins: [(u32, NodeId); BATCH],
-    len: usize,
-}
-
-impl Search<'_> {
-    /// Makes room for so many more nodes, and so many more positions seen.
-    #[inline(always)]
-    fn make_room(&mut self, nodes: usize, seen: usize) -> Result<(), Stopped> {
-        let seen = self.seen.len() + seen;
-        if seen > self.seen.capacity() {
-            self.seen_memory.resize((seen.next_power_of_two() * Seen::BYTES_PER_NODE) as u64)?;
-            self.seen.grow(seen.next_power_of_two())?;
-        }
-        self.frontier.make_room(nodes)
-    }
-
-    /// Expands up to `most` positions, until the batch fills a vector, and says how many.
-    #[inline(always)]
-    fn fill(&mut self, batch: &mut Batch, most: u64) -> u64 {
-        let (mut len, mut expanded) = (batch.len, 0);
-        while len < MAX_LANES && expanded < most {
-            let Some((position, id)) = self.next() else { break };
+        let before = expanded;
+        while len < MAX_LANES && expanded <= before + before / GROWTH {
+            let Some((position, spent, id)) = search.next(&moves) else { break };
             expanded += 1;
-            self.game.children(
+            moves.children(
                 position,
                 #[inline(always)]
-                |child| {
-                    // Sixteen detours of at most nine steps at 1,000 fit easily.
-                    (batch.states[len], batch.origins[len]) =
-                        (child.state, (child.spent as u32, id));
+                |child, cost| {
+                    (children[len], origins[len]) = (child, (spent + cost, id));
                     len += 1;
                 },
             );
         }
-        batch.len = len;
-        expanded
-    }
-
-    /// The next position that might lead to a better game than the best known.
-    #[inline(always)]
-    fn next(&mut self) -> Option<(Child<Puzzle>, NodeId)> {
-        loop {
-            let id = self.frontier.pop(self.best)?;
-            let nodes = &mut self.frontier.nodes;
-            let node = &mut nodes[id as usize];
-            if node.estimate >= self.best {
-                continue;
-            }
-            node.state = self.game.send_home(node.state, |_| ());
-            let (state, spent) = (node.state, node.spent);
-            if state == State::sorted() {
-                (self.goal, self.best) = (id, spent);
-                continue;
-            }
-            let (at, known) = self.seen.find(state.hash(), |known| nodes[known].state == state);
-            if known.is_none_or(|known| spent < nodes[known].spent) {
-                self.seen.set(at, state.hash(), id as usize);
-                return Some((Child { state, spent: spent.into() }, id));
-            }
+        if len == 0 && expanded == before {
+            return Ok(Some(search.path(with_states)));
+        } else if !search.frontier.make_room(MAX_LANES)? {
+            return Ok(None);
+        } else if expanded / REPORT_EVERY > before / REPORT_EVERY {
+            control.report(expanded as u64, None)?;
         }
-    }
-
-    fn path(&self) -> Option<Path<Puzzle>> {
-        let node = |id: NodeId| self.frontier.nodes.get(id as usize);
-        let nodes = std::iter::successors(Some(node(self.goal)?), |last| node(last.parent));
-        Some(Path { cost: self.best.into(), states: nodes.map(|node| node.state).collect() })
+        let count = len.min(MAX_LANES);
+        let bounds = bound.of(simd, children.first_chunk().expect("it holds two vectors"), count);
+        for lane in members(bounds.live) {
+            let (spent, parent) = origins[lane];
+            search.frontier.push(children[lane], spent, parent, spent + bounds.least[lane]);
+        }
+        // No position has more than half a vector of children.
+        children.copy_within(MAX_LANES..MAX_LANES * 3 / 2, 0);
+        origins.copy_within(MAX_LANES..MAX_LANES * 3 / 2, 0);
+        len -= count;
     }
 }
 
-impl Batch {
-    /// Takes out up to [`MAX_LANES`] children, and queues each that is not dead.
+struct Search<'a> {
+    frontier: Frontier<'a>,
+    /// By hash, the node that was expanded last. A position that is forgotten is only expanded
+    /// again, and the search still ends, since every move takes an amphipod out of a room.
+    seen: [NodeId; SEEN],
+    /// The node and the cost of the best game known.
+    goal: NodeId,
+    best: u16,
+}
+
+impl Search<'_> {
+    /// The next position that might lead to a better game than the best known, with what it has
+    /// spent and its node.
     #[inline(always)]
-    fn drain(&mut self, simd: impl Simd, bound: &Bound, frontier: &mut Frontier<'_>) {
-        let count = self.len.min(MAX_LANES);
-        let bounds = bound.of(simd, self.states.first_chunk().expect("BATCH is larger"), count);
-        for lane in members(bounds.live) {
-            let (spent, parent) = self.origins[lane];
-            frontier.push(self.states[lane], spent, spent + u32::from(bounds.least[lane]), parent);
+    fn next(&mut self, moves: &Moves) -> Option<(Position, u16, NodeId)> {
+        loop {
+            let id = self.frontier.pop(self.best)?;
+            let node = &mut self.frontier.nodes[usize::from(id)];
+            if node.estimate >= self.best {
+                continue;
+            }
+            node.position = moves.send_home(node.position);
+            let (position, spent) = (node.position, node.spent);
+            if position == Position::SORTED {
+                (self.goal, self.best) = (id, spent);
+                continue;
+            }
+            // A fresh slot names the start, which no other node can equal.
+            let slot = &mut self.seen[(position.hash() >> (u64::BITS - SEEN.ilog2())) as usize];
+            let known = &self.frontier.nodes[usize::from(*slot)];
+            if known.position != position || spent < known.spent || id == 0 {
+                *slot = id;
+                return Some((position, spent, id));
+            }
         }
-        self.states.copy_within(count..self.len, 0);
-        self.origins.copy_within(count..self.len, 0);
-        self.len -= count;
+    }
+
+    #[inline(always)]
+    fn path(&self, with_states: bool) -> Option<Path> {
+        let node = |id: NodeId| self.frontier.nodes.get(usize::from(id));
+        let nodes = std::iter::successors(Some(node(self.goal)?), |last| node(last.parent));
+        let states =
+            if with_states { nodes.map(|node| node.position.state()).collect() } else { vec![] };
+        Some(Path { cost: self.best.into(), states })
     }
 }

@@ -8,16 +8,11 @@ use crate::memory::zeroed;
 #[derive(Default)]
 pub(super) struct Seen {
     slots: Vec<u64>,
-    len: usize,
 }
 
 impl Seen {
     /// Two slots serve each node, and one more while the table grows.
     pub(super) const BYTES_PER_NODE: usize = 3 * size_of::<u64>();
-
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
 
     /// The most nodes that it can hold.
     pub(super) fn capacity(&self) -> usize {
@@ -60,7 +55,6 @@ impl Seen {
     /// Fills or replaces the slot that [`find`](Self::find) gave.
     #[inline(always)]
     pub(super) fn set(&mut self, at: usize, hash: u64, node: usize) {
-        self.len += usize::from(self.slots[at] == 0);
         self.slots[at] = hash >> 32 << 32 | (node as u64 + 1);
     }
 
