@@ -23,7 +23,9 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
-use commands::{amphipod, any, check, chiton, demo, generate, intcode, oxygen, play, scale};
+use commands::{
+    amphipod, any, check, chiton, demo, generate, intcode, oxygen, play, raster, scale,
+};
 use input::NoInput;
 
 const ABOUT: &str = "\
@@ -65,6 +67,8 @@ enum Command {
     Amphipod(amphipod::Args),
     /// Explore a droid's maze, and fill it with oxygen
     Oxygen(oxygen::Args),
+    /// Find least-cost routes and fields on any raster: an array, a picture, a table or a map
+    Raster(raster::Args),
     /// Run or disassemble any Intcode program
     Intcode(intcode::Args),
     /// Play a burrow in the terminal
@@ -93,6 +97,7 @@ pub fn main() -> ExitCode {
         Some(Command::Chiton(args)) => chiton::run(args),
         Some(Command::Amphipod(args)) => amphipod::run(args),
         Some(Command::Oxygen(args)) => oxygen::run(args),
+        Some(Command::Raster(args)) => raster::run(args),
         Some(Command::Intcode(args)) => intcode::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Check(args)) => check::run(args),

@@ -12,8 +12,6 @@ const SPACINGS: [usize; 5] = [48, 24, 12, 6, 3];
 const ONE: usize = 1 << 10;
 /// Ground below this height is under water.
 const SHORE: usize = ONE * 39 / 100;
-/// The land rises over this many cells towards the raster's edge, where it is always dry.
-const RIM: usize = 8;
 
 /// The costs of some terrain, row after row: from 1 on a shore up to 255 on the highest hills, and
 /// 0, a wall, in the lakes. The edge is never a wall, so a route joins any two corners.
@@ -36,9 +34,8 @@ pub fn raster(rows: usize, columns: usize, seed: u64) -> Result<Vec<u8>, SizeErr
             let heights = &mut [0; PIECE][..PIECE.min(columns - first)];
             SPACINGS.iter().for_each(|&spacing| add_layer(heights, (row, first), spacing, seed));
             costs.extend(heights.iter().zip(first..).map(|(sum, column)| {
-                let inland = row.min(column).min(rows - 1 - row).min(columns - 1 - column);
-                let height = sum / SPACINGS.iter().sum::<usize>();
-                cost(height.max(SHORE * RIM.saturating_sub(inland) / RIM))
+                let is_edge = row == 0 || column == 0 || row == rows - 1 || column == columns - 1;
+                cost(sum / SPACINGS.iter().sum::<usize>()).max(is_edge.into())
             }));
         }
     }

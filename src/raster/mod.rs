@@ -25,17 +25,20 @@
 // | File | Job |
 // | --- | --- |
 // | `costs.rs` | A raster: its costs in the narrowest type that holds them, and its defaults. |
+// | `read/` | Reads a raster from the bytes of a file. |
 // | `search.rs` | Checks a query, and picks an engine from `crate::grid`. |
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
 
 mod costs;
 mod error;
 mod field;
+mod read;
 mod search;
 
 pub use costs::{Cost, Raster};
 pub use error::Error;
 pub use field::Field;
+pub use read::Scenario;
 pub use search::{Engine, Search, Solution};
 
 pub use crate::grid::{Cell, Rules};

@@ -149,7 +149,7 @@ impl Warning {
         self.line
     }
 
-    pub(super) fn skipped(line: &Line<'_>) -> Self {
+    pub(crate) fn skipped(line: &Line<'_>) -> Self {
         Self { line: line.number, detail: ParseError::quote(line.text) }
     }
 

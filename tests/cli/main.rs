@@ -12,6 +12,7 @@ mod on_terminal;
 mod pictures;
 #[cfg(unix)]
 mod play;
+mod raster;
 mod scale;
 mod solve;
 #[cfg(unix)]

@@ -109,6 +109,18 @@ fn the_search_spreads_in_order_of_distance_before_the_route_is_drawn() {
 }
 
 #[test]
+fn a_raster_shows_its_walls_its_field_and_its_diagonal_steps() {
+    let scratch = Scratch::with("map", "S..##\n#..#.\n##E##\n");
+    let image = Image::png(&scratch, "raster map --neighbours 8");
+    let way = [(1, 0), (0, 1), (0, 2)].map(|cell| image.brightness(5, cell));
+    assert!(way[0] == 0 && way.is_sorted_by(|a, b| a < b), "{way:?}");
+    assert_eq!([0, CELL / 2].map(|inset| image.cell(5, (1, 1), inset)), [ROUTE; 2]);
+    let film = Image::gif(&scratch, "raster map --neighbours 8");
+    let is_reached = |cell| film[0].cell(5, cell, 2) != image.cell(5, cell, 2);
+    assert!(is_reached((0, 2)) && !is_reached((1, 4)) && image.brightness(5, (1, 4)) > 0);
+}
+
+#[test]
 fn oxygen_fills_the_maze_from_the_system_and_the_film_ends_on_the_still() {
     let (scratch, columns) = (Scratch::new(), MAZE[0].len());
     let (still, frames) = (Image::png(&scratch, "droid"), Image::gif(&scratch, "droid"));

@@ -3,7 +3,8 @@
 use leastway::amphipod::{Burrow, MoveList};
 use leastway::chiton::{Cell, Grid};
 use leastway::intcode::Program;
-use leastway::{ParseError, Puzzle, Warning};
+use leastway::raster::{Raster, Scenario};
+use leastway::{ParseError, Puzzle, Route, Warning};
 
 /// A grid holds only risks, and reads the same when it is written out clean.
 pub fn grid(bytes: &[u8]) {
@@ -11,13 +12,7 @@ pub fn grid(bytes: &[u8]) {
         check_error(&error);
     }
     let Some(grid) = accepted(Grid::parse_with_warnings(bytes)) else { return };
-    let cave = grid.cave();
-    let mut clean = Vec::new();
-    for row in 0..cave.rows() {
-        let risks = (0..cave.columns()).filter_map(|column| cave.risk(Cell::new(row, column)));
-        clean.extend(risks.map(|risk| b'0' + risk).chain([b'\n']));
-    }
-    assert_eq!(Grid::parse(clean), Ok(grid));
+    assert_eq!(grid.to_string().parse(), Ok(grid));
 }
 
 /// A burrow reads the same when it is drawn again, and each of its legal moves can be made.
@@ -51,6 +46,38 @@ pub fn program(bytes: &[u8]) {
     let Some(program) = accepted(Program::parse_with_warnings(bytes)) else { return };
     let words: Vec<_> = program.words().iter().map(i64::to_string).collect();
     assert_eq!(Program::parse(words.join(",")), Ok(program));
+}
+
+/// A route reads the same when it is written as letters.
+pub fn route(bytes: &[u8]) {
+    let routes = accepted(Route::parse_all(bytes, Cell::new(0, 0))).unwrap_or_default();
+    for route in routes.into_iter().filter(|route| route.steps().len() < 1000) {
+        assert_eq!(route.to_string().parse(), Ok(route));
+    }
+}
+
+/// A raster's ends are inside it, and it reads the same when it is written as nested lists.
+pub fn raster(bytes: &[u8]) {
+    let Some(raster) = accepted(Raster::parse_with_warnings(bytes)) else { return };
+    let (rows, columns) = (raster.rows() as u64, raster.columns() as u64);
+    assert!(
+        [raster.start(), raster.goal()].iter().all(|end| end.row < rows && end.column < columns)
+    );
+    let costs = |raster: &Raster<'_>| -> Vec<Vec<f64>> {
+        let cost = |row, column| raster.cost(Cell::new(row, column)).unwrap_or(0.0);
+        (0..rows.min(99)).map(|row| (0..columns.min(99)).map(|x| cost(row, x)).collect()).collect()
+    };
+    let lists = format!("{:?}", costs(&raster));
+    assert_eq!(Raster::parse(&lists).map(|again| costs(&again)), Ok(costs(&raster)));
+}
+
+/// A scenario's ends are open, and it matches its own length.
+pub fn scenarios(bytes: &[u8]) {
+    let map = Raster::new(3, &[1_u8, 1, 0, 0, 1, 1]).expect("these are two rows");
+    for problem in Scenario::parse_all(bytes, &map).inspect_err(check_error).unwrap_or_default() {
+        assert!(map.cost(problem.start).and(map.cost(problem.goal)).is_some());
+        assert!(problem.matches(problem.length));
+    }
 }
 
 /// The value, once whatever the parser said has been checked.

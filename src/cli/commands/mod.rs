@@ -9,4 +9,5 @@ pub mod generate;
 pub mod intcode;
 pub mod oxygen;
 pub mod play;
+pub mod raster;
 pub mod scale;

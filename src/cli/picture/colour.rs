@@ -6,6 +6,7 @@
 /// Red, green and blue.
 pub type Colour = [u8; 3];
 
+pub const BLACK: Colour = [0, 0, 0];
 pub const NIGHT: Colour = [13, 17, 28];
 pub const ROCK: Colour = [44, 53, 74];
 pub const WALL: Colour = [76, 87, 114];

@@ -10,6 +10,7 @@ mod colour;
 mod encode;
 mod map;
 mod maze;
+mod raster;
 mod spread;
 
 use std::path::Path;

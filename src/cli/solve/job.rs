@@ -73,6 +73,7 @@ impl Job<'_> {
             file: input.name.clone(),
             puzzle: S::PUZZLE.name(),
             results: solved.map(|solved| solver.answer(&parsed, solved, options)).collect(),
+            matched: None,
             timing,
             warnings,
             write_failure: picture.and_then(Result::err),

@@ -18,6 +18,9 @@ pub struct Report {
     pub file: String,
     pub puzzle: &'static str,
     pub results: Vec<Answer>,
+    /// How many of a raster's scenarios have their published length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matched: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
     #[serde(skip)]
@@ -56,7 +59,6 @@ pub struct Answer {
 /// The number of a result. In JSON, the lack of one is `null`.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[serde(untagged)]
-#[allow(dead_code)]
 pub enum Number {
     Whole(u64),
     Fraction(f64),

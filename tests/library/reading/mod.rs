@@ -8,6 +8,7 @@ mod forms;
 mod grids;
 mod move_lists;
 mod programs;
+mod rasters;
 mod recognise;
 
 use forms::{GRID, PROGRAM, saved_forms};
@@ -23,17 +24,24 @@ fn no_damage_makes_a_parser_panic() {
         "leastway moves 1\nC-3\nB-C\n",
         &format!("part 1\n{EXAMPLE}C-3 B-C\n"),
     ];
-    let forms: Vec<_> = texts.into_iter().flat_map(saved_forms).collect();
+    let forms: Vec<_> = texts.into_iter().flat_map(saved_forms).map(|form| form.1).collect();
+    check_damaged(&forms, &[checks::grid, checks::burrow, checks::move_list, checks::program]);
+    let routes = ["DDRU", "D2 R1", "(0,0) -> (1,0)", "3\n1.\n11\n", "2 steps from 0,0:\n↓ right"];
+    check_damaged(&routes.map(Vec::from), &[checks::route]);
+}
+
+/// Runs each check on many mixtures of these files.
+fn check_damaged(files: &[Vec<u8>], checks: &[fn(&[u8])]) {
     for seed in 0..20_000 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let mut bytes = rng.choice(&forms).unwrap().1.clone();
+        let mut bytes = rng.choice(files).unwrap().clone();
         for _ in 0..rng.usize(1..4) {
-            let donor = &rng.choice(&forms).unwrap().1;
+            let donor = rng.choice(files).unwrap();
             let piece = donor.iter().skip(rng.usize(..donor.len())).take(rng.usize(..4));
-            let at = rng.usize(..bytes.len());
+            let at = rng.usize(..bytes.len().max(1));
             bytes.splice(at..bytes.len().min(at + rng.usize(..4)), piece.copied());
         }
-        for check in [checks::grid, checks::burrow, checks::move_list, checks::program] {
+        for check in checks {
             assert!(std::panic::catch_unwind(|| check(&bytes)).is_ok(), "seed {seed}: {bytes:?}");
         }
     }

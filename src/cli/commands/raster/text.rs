@@ -1,0 +1,126 @@
+//! A raster's results in words, and its routes as text.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use leastway::raster::{Cell, Raster};
+
+use super::args::Query;
+use super::outcome::{Outcome, Trip};
+use crate::cli::output::paint;
+use crate::cli::solve::{Answer, Number, Options};
+use crate::cli::walk::{MAX_MAP, wrapped};
+
+/// Every whole number below this is exact in a float.
+const MAX_WHOLE: f64 = (1_u64 << 53) as f64;
+
+pub(super) fn answers(
+    raster: &Raster<'_>,
+    query: &Query,
+    outcome: &Outcome<'_>,
+    options: &Options,
+) -> Vec<Answer> {
+    let from = match query.starts(raster)[..] {
+        [start] => start.to_string(),
+        ref starts => format!("the nearest of {} starts", starts.len()),
+    };
+    let is_dearest = outcome.field.is_some() && query.to.is_empty();
+    let meaning = |trip: &Trip| match (trip.problem, trip.total, query.max_cost) {
+        (Some(problem), total, _) => {
+            let is_right = total.is_some_and(|total| problem.matches(total));
+            let verdict = if is_right { "as published" } else { "but published as" };
+            format!("from {} to {}, {verdict}: {}", problem.start, trip.goal, problem.length)
+        }
+        _ if is_dearest => format!("least cost from {from} to {}, the dearest cell", trip.goal),
+        (_, Some(_), _) => format!("least cost from {from} to {}", trip.goal),
+        (_, None, Some(limit)) => format!("no route from {from} to {} within {limit}", trip.goal),
+        (_, None, None) => format!("no route from {from} to {}", trip.goal),
+    };
+    let answer = |trip: &Trip| {
+        let route = Some(&trip.route).filter(|route| options.path && !route.is_empty());
+        let pairs = |route: &Vec<Cell>| route.iter().map(|cell| [cell.row, cell.column]).collect();
+        Answer {
+            answer: number(trip.total),
+            engine: trip.engine.name(),
+            cells: route.filter(|_| options.json).map(pairs),
+            drawing: route.filter(|_| !options.json).map(|route| draw(raster, route)),
+            meaning: meaning(trip),
+            ..Answer::default()
+        }
+    };
+    let mut answers: Vec<_> = outcome.trips.iter().map(answer).collect();
+    if let Some(last) = answers.last_mut().filter(|_| !options.json) {
+        last.note = Some(summary(raster, outcome));
+    }
+    answers
+}
+
+fn number(total: Option<f64>) -> Number {
+    match total {
+        Some(total) if total < MAX_WHOLE && total as u64 as f64 == total => {
+            Number::Whole(total as u64)
+        }
+        Some(total) => Number::Fraction(total),
+        None => Number::Unreached,
+    }
+}
+
+/// The walls, which may surprise someone who meant 0 as free, and the scenarios that match.
+fn summary(raster: &Raster<'_>, outcome: &Outcome<'_>) -> String {
+    let (rows, columns) = (raster.rows(), raster.columns());
+    let walls = match raster.walls() {
+        0 => "none is a wall".into(),
+        1 => "1 is a wall".into(),
+        walls => format!("{walls} are walls"),
+    };
+    let mut text = format!("of {rows} x {columns} cells, {walls}");
+    if let Some(matched) = outcome.matched() {
+        let _ = write!(text, "; {matched} of {} match their published length", outcome.trips.len());
+    }
+    text
+}
+
+/// The few words under a picture.
+pub(super) fn caption(trips: &[Trip]) -> String {
+    match trips {
+        [Trip { total: None, .. }] => "no route".into(),
+        &[Trip { total: Some(total), .. }] if total == 0.0 || (0.01..1e12).contains(&total) => {
+            format!("cost {}", (total * 1000.0).round() / 1000.0)
+        }
+        [Trip { total: Some(total), .. }] => format!("cost {total:.3e}"),
+        _ => {
+            let reached = trips.iter().filter(|trip| trip.total.is_some()).count();
+            format!("{reached} of {} reached", trips.len())
+        }
+    }
+}
+
+/// A route on its map where that fits a screen, and otherwise the cells at which it turns.
+fn draw(raster: &Raster<'_>, route: &[Cell]) -> String {
+    let (start, goal) = (route[0], route[route.len() - 1]);
+    let (rows, columns) = (raster.rows() as u64, raster.columns() as u64);
+    if rows.max(columns) > MAX_MAP {
+        let step = |a: Cell, b: Cell| (b.row.wrapping_sub(a.row), b.column.wrapping_sub(a.column));
+        let turns = route.array_windows().filter(|&&[a, b, c]| step(a, b) != step(b, c));
+        let corners = [start].into_iter().chain(turns.map(|&[_, turn, _]| turn)).chain([goal]);
+        let corners = wrapped(corners.map(|cell| cell.to_string()));
+        return format!("{} steps, in straight lines through:\n{corners}", route.len() - 1);
+    }
+
+    let on_route = Style::new().bold().fg_color(Some(AnsiColor::Yellow.into()));
+    let (route, mut text): (HashSet<_>, _) = (route.iter().collect(), String::new());
+    for row in 0..rows {
+        for cell in (0..columns).map(|column| Cell::new(row, column)) {
+            let _ = match raster.cost(cell) {
+                _ if cell == start => write!(text, "{}", paint(on_route.invert(), 'S')),
+                _ if cell == goal => write!(text, "{}", paint(on_route.invert(), 'E')),
+                _ if route.contains(&cell) => write!(text, "{}", paint(on_route, '*')),
+                Some(_) => write!(text, "."),
+                None => write!(text, "#"),
+            };
+        }
+        text.push('\n');
+    }
+    text
+}

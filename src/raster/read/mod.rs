@@ -1,0 +1,104 @@
+//! Reads a raster from the bytes of a file, whose content tells its format.
+//!
+//! | File | Reads |
+//! | --- | --- |
+//! | `npy.rs` | NumPy arrays. |
+//! | `picture.rs` | PNG and PGM. |
+//! | `table.rs` | Numbers between separators, and nested lists. |
+//! | `drawing.rs` | Rows of characters. |
+//! | `moving_ai.rs` | The maps of the Moving AI benchmarks, and their scenarios. |
+//! | `size.rs` | What they share: the checks on a header's size, and allocations that can fail. |
+
+mod drawing;
+mod moving_ai;
+mod npy;
+mod picture;
+mod size;
+mod table;
+
+pub use moving_ai::Scenario;
+
+use super::Raster;
+use crate::text::{ParseError, Text, Warning};
+
+/// The lines that are weighed to tell one kind of text from another.
+const SAMPLED_LINES: usize = 32;
+
+/// How the files that people try next start, what they are, and what to do with them.
+const OTHER_FORMATS: [(&[&[u8]], &str, &str); 4] = [
+    (&[b"PK\x03\x04"], "a ZIP archive, such as .npz or .xlsx", "save one array as .npy or CSV"),
+    (&[b"II*\0", b"MM\0*", b"II+\0"], "a TIFF picture", "read its band, and save that as .npy"),
+    (&[b"\xff\xd8\xff", b"GIF8"], "a JPEG or GIF picture", "save it as a greyscale PNG"),
+    (&[b"P1\n", b"P1\r", b"P4\n", b"P4 "], "a PBM picture", "save it as PGM or PNG"),
+];
+
+impl<'a> Raster<'a> {
+    /// The most cells that [`parse`](Self::parse) reads.
+    pub const MAX_PARSED_CELLS: u64 = size::MAX_CELLS;
+
+    /// Reads a raster in any of these formats. Bytes in a row-major array or a raw PGM are used
+    /// where they lie.
+    ///
+    /// | Format | A cell's cost |
+    /// | --- | --- |
+    /// | NumPy `.npy`, in two dimensions | Its integer, float or boolean. |
+    /// | Greyscale PNG or PGM | Its level, unscaled. |
+    /// | A table of numbers, or nested lists | Its number. |
+    /// | Rows of characters | A digit's value. `#` and `█` are walls. `.` and a space cost 1, as do the start `S` or `D` and the goal `E` or `O`. |
+    /// | A Moving AI map | 1 for `.`, `G` and `S`. The rest are walls. It sets its own [`rules`](Self::rules). |
+    ///
+    /// ```
+    /// use leastway::raster::{Raster, Search};
+    ///
+    /// let maze = Raster::parse("S.#E\n#...\n")?;
+    /// assert_eq!(Search::new(&maze).solve()?.totals, [Some(5.0)]);
+    /// assert_eq!(Raster::parse("[[1.5, 0], [NaN, 200]]")?.walls(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A file that is damaged, in another format, or of more than
+    /// [`MAX_PARSED_CELLS`](Self::MAX_PARSED_CELLS).
+    pub fn parse(input: &'a (impl AsRef<[u8]> + ?Sized)) -> Result<Self, ParseError> {
+        Self::parse_with_warnings(input).map(|(raster, _)| raster)
+    }
+
+    /// Like [`parse`](Self::parse), and also names the lines that were skipped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_with_warnings(
+        input: &'a (impl AsRef<[u8]> + ?Sized),
+    ) -> Result<(Self, Vec<Warning>), ParseError> {
+        let mut warnings = Vec::new();
+        Ok((read(input.as_ref(), &mut warnings)?, warnings))
+    }
+}
+
+fn read<'a>(bytes: &'a [u8], warnings: &mut Vec<Warning>) -> Result<Raster<'a>, ParseError> {
+    if bytes.starts_with(npy::MAGIC) {
+        return npy::read(bytes);
+    } else if bytes.starts_with(picture::PNG_MAGIC) {
+        return picture::png(bytes);
+    } else if picture::is_pgm(bytes) {
+        return picture::pgm(bytes);
+    }
+    let starts_with = |signs: &[&[u8]]| signs.iter().any(|sign| bytes.starts_with(sign));
+    if let Some((_, what, fix)) = OTHER_FORMATS.iter().find(|(signs, ..)| starts_with(signs)) {
+        return Err(ParseError::new(format!("this is {what}, which is not read")).with_hint(*fix));
+    }
+
+    let text = Text::decode(bytes)?;
+    let sample = || text.lines().map(|line| line.text).take(SAMPLED_LINES);
+    if sample().any(moving_ai::is_map_header) {
+        return moving_ai::map(&text, warnings);
+    }
+    let drawn = sample().filter(|line| drawing::is_row(line) && !table::is_row(line)).count();
+    if drawn > sample().filter(|line| table::is_row(line)).count() {
+        drawing::read(&text, warnings)
+    } else {
+        table::read(&text, warnings)
+    }
+}

@@ -1,0 +1,5 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| leastway_fuzz::raster(
+    &[b"type octile\n", bytes].concat()
+));

@@ -1,0 +1,217 @@
+//! Every format of raster reads as the same costs, and a broken file gets a clear error.
+
+use fastrand::Rng;
+use leastway::raster::{Cell, Raster, Rules, Scenario};
+use png::{BitDepth, ColorType};
+
+use super::checks;
+
+const TABLE: &str = "15,20,0\n40,255,7\n";
+const MAZE: &str = "#####\n#S#E#\n#   #\n## ##\n";
+const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.G@\nTS.\n";
+const SCENARIOS: &str = "version 1\n0\tmy map.map\t3\t2\t0\t0\t2\t1\t3.00\n";
+
+/// The costs row by row, with 0 for a wall.
+#[track_caller]
+fn costs(input: impl AsRef<[u8]>) -> Vec<Vec<f64>> {
+    let raster = Raster::parse(&input).unwrap();
+    let cost = |row, column| raster.cost(Cell::new(row as u64, column as u64)).unwrap_or(0.0);
+    (0..raster.rows()).map(|row| (0..raster.columns()).map(|x| cost(row, x)).collect()).collect()
+}
+
+fn npy(kind: &str, by_column: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if by_column { "True" } else { "False" };
+    let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': {shape}, }}");
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
+}
+
+fn png(columns: u32, (colour, depth): (ColorType, BitDepth), data: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, columns, 1);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    if colour == ColorType::Indexed {
+        encoder.set_palette(&[7, 7, 7, 200, 200, 200, 1, 2, 3][..]);
+    }
+    encoder.write_header().unwrap().write_image_data(data).unwrap();
+    bytes
+}
+
+#[test]
+fn arrays_of_every_type_and_order_read_alike() {
+    type Bytes = fn(u8) -> Vec<u8>;
+    macro_rules! kinds {
+        ($($name:literal $type:ty),*) => {
+            [$(($name, (|cost| (cost as $type).to_le_bytes().to_vec()) as Bytes)),*]
+        };
+    }
+    let kinds = kinds!("u1" u8, "u2" u16, "u4" u32, "u8" u64, "i1" i8, "i2" i16, "i4" i32, "i8" i64, "f4" f32, "f8" f64);
+    let mut rng = Rng::with_seed(1);
+    for (kind, bytes) in kinds {
+        for (rows, columns) in [(1, 1), (1, 70), (65, 2), (64, 129)] {
+            let cells: Vec<_> = (0..rows * columns).map(|_| rng.u8(..128)).collect();
+            let expected: Vec<Vec<f64>> =
+                cells.chunks(columns).map(|row| row.iter().map(|&c| c.into()).collect()).collect();
+            for (order, by_column) in [('<', false), ('>', false), ('<', true), ('>', true)] {
+                let data = (0..cells.len()).flat_map(|at| {
+                    let mut number =
+                        bytes(cells[if by_column { at % rows * columns + at / rows } else { at }]);
+                    if order == '>' {
+                        number.reverse();
+                    }
+                    number
+                });
+                let (kind, shape) = (format!("{order}{kind}"), format!("({rows}, {columns})"));
+                let file = npy(&kind, by_column, &shape, &Vec::from_iter(data));
+                assert_eq!(costs(&file), expected, "{kind} {shape} {by_column}");
+                // One byte further on, the numbers are not aligned.
+                assert_eq!(costs(&[&[0], &file[..]].concat()[1..]), expected, "{kind} {shape}");
+            }
+        }
+    }
+    assert_eq!(costs(npy("|b1", false, "(1, 2)", &[1, 0])), [[1.0, 0.0]]);
+    // 1.5, the least and the greatest, infinity, NaN and -2.
+    let halves = [0x3e00_u16, 1, 0x7bff, 0x7c00, 0x7e00, 0xc000].map(u16::to_le_bytes);
+    let expected = [[1.5, 1.0 / 16_777_216.0, 65504.0, 0.0, 0.0, 0.0]];
+    assert_eq!(costs(npy("<f2", false, "(1, 6)", halves.as_flattened())), expected);
+}
+
+#[test]
+fn pictures_give_their_stored_levels() {
+    use {BitDepth::*, ColorType::*};
+    for (kind, data, levels) in [
+        ((Grayscale, One), &[0b1000_0000][..], [1, 0]),
+        ((Grayscale, Two), &[0b1011_0000], [2, 3]),
+        ((Grayscale, Four), &[0x9f], [9, 15]),
+        ((Grayscale, Eight), &[0, 200], [0, 200]),
+        ((Grayscale, Sixteen), &[1, 2, 255, 255], [258, 65535]),
+        ((GrayscaleAlpha, Eight), &[5, 255, 6, 9], [5, 6]),
+        ((Rgb, Eight), &[5, 5, 5, 6, 6, 6], [5, 6]),
+        ((Rgba, Sixteen), &[1, 0, 1, 0, 1, 0, 9, 9, 0, 3, 0, 3, 0, 3, 9, 9], [256, 3]),
+        ((Indexed, Two), &[0b0100_0000], [200, 7]),
+    ] {
+        assert_eq!(costs(png(2, kind, data)), [levels.map(f64::from)], "{kind:?}");
+    }
+    for (file, levels) in [
+        (&b"P5 2 1 255\n\n "[..], [10, 32]),
+        (b"P5\r\n# by hand\r\n2 1\r\n100\r\n#\t", [35, 9]),
+        (b"P5 2 1 255\r\n\x07", [10, 7]),
+        (b"P5 2 1 255\nab\n", [97, 98]),
+        (b"P5 2 1 999\n\x01\x02\x00\x03", [258, 3]),
+        (b"P6 2 1 255\naaabbb", [97, 98]),
+        (b"P2\n2 1\n# levels\n999\n300 # one\n 0\n", [300, 0]),
+    ] {
+        assert_eq!(costs(file), [levels.map(f64::from)], "{}", file.escape_ascii());
+    }
+}
+
+#[test]
+fn tables_read_as_people_save_them() {
+    for text in [
+        "15 20 0\n40 255 7",
+        "\u{feff}15;20;-1;\r\n40;255;7;\r\n",
+        "15\t20\tinf\n40\t255\t7\n",
+        "  15.0,  20,  NaN\n\n  4e1, 255,    7\n",
+        "\"15\",\"20\",\"NA\"\n\"40\",\"255\",\"7\"",
+        "15,0;20,00;0\n40,000;255;7",
+        "# costs\na,b,c\n15,20,0\n40,255,7\n,,\n",
+        "[[15, 20, null], [40, 255, 7]]",
+        "[\n [\n  15,\n  20,\n  0\n ],\n [\n  40,\n  255,\n  7\n ]\n]",
+        "array([[ 15,  20,   0],\n       [ 40, 255,   7]], dtype=uint8)",
+        "[[ 15.  20.  nan]\n [ 40. 255.   7.]]",
+    ] {
+        assert_eq!(costs(text), costs(TABLE), "{text:?}");
+    }
+    assert_eq!(costs(TABLE), [[15.0, 20.0, 0.0], [40.0, 255.0, 7.0]]);
+    assert_eq!(costs("nan 1\n2 3\n.5 12345678901"), [[0.0, 1.0], [2.0, 3.0], [0.5, 12345678901.0]]);
+    assert_eq!(costs("[[True, False]]"), [[1.0, 0.0]]);
+    assert_eq!(costs("1.5\n2.25\n"), [[1.5], [2.25]]);
+}
+
+#[test]
+fn drawings_and_maps_bring_their_own_ends_and_rules() {
+    for text in [
+        MAZE,
+        &MAZE.replace('#', "█").replace('S', "D").replace('E', "O"),
+        &MAZE.replace(' ', "."),
+        &format!("# My maze\n```\n  {}```", MAZE.replace('\n', "   \r\n  ")),
+    ] {
+        let maze = Raster::parse(text).unwrap();
+        assert_eq!((maze.start(), maze.goal()), (Cell::new(1, 1), Cell::new(1, 3)), "{text}");
+        assert_eq!((maze.walls(), costs(text)), (14, costs(MAZE)), "{text}");
+    }
+    assert_eq!(costs("  ##\n# # \n"), [[1.0, 1.0, 0.0, 0.0], [0.0, 1.0, 0.0, 1.0]]);
+    assert_eq!(costs("190\n.#7\n"), [[1.0, 9.0, 0.0], [1.0, 0.0, 7.0]]);
+
+    let map = Raster::parse(MAP).unwrap();
+    assert_eq!(costs(MAP.replace('\n', "\r\n")), [[1.0, 1.0, 0.0], [0.0, 1.0, 1.0]]);
+    assert_eq!(map.rules(), Rules::eight().corner_cutting(false));
+    let [problem] = Scenario::parse_all(SCENARIOS, &map).unwrap()[..] else { panic!("not one") };
+    assert_eq!((problem.start, problem.goal), (Cell::new(0, 0), Cell::new(1, 2)));
+    assert!(problem.matches(3.004) && !problem.matches(3.02));
+    for (from, to, words) in [
+        ("\t3\t2", "\t2\t3", "another map"),
+        ("2\t1", "2\t0", "0,2 is not open"),
+        ("3.00", "x", "not a"),
+    ] {
+        let error = Scenario::parse_all(SCENARIOS.replacen(from, to, 1), &map).unwrap_err();
+        assert!(error.line() == Some(2) && error.message().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_broken_raster_is_refused_with_its_cause() {
+    let mut huge = png(2, (ColorType::Grayscale, BitDepth::Eight), &[1, 2]);
+    // A width and a height of 30,000, and then the header's new checksum.
+    huge[16..24].copy_from_slice(&[0, 0, 0x75, 0x30, 0, 0, 0x75, 0x30]);
+    huge[29..33].copy_from_slice(&0x434c_a766_u32.to_be_bytes());
+    let cases: Vec<(Vec<u8>, &str)> = vec![
+        (npy("|u1", false, "(2, 2)", &[1; 3]), "take 4 bytes, and it has 3"),
+        (npy("|u1", false, "(2, 2)", &[1; 5]), "take 4 bytes, and it has 5"),
+        (npy("|u1", false, "(9999999999, 9999999999)", &[]), "cells, not 9999999999 x"),
+        (npy("|u1", false, "(0, 2)", &[]), "cells, not 0 x 2"),
+        (npy("|u1", false, "(2, 1, 2)", &[1; 4]), "this array has 3"),
+        (npy("|u1", false, &"(".repeat(50), &[]), "records"),
+        (npy("<c8", false, "(1, 1)", &[1; 8]), "type <c8"),
+        (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "cut short or too long"),
+        (huge, "too short for 30000 x 30000"),
+        (png(2, (ColorType::Indexed, BitDepth::Eight), &[0, 2]), "0,1 is in colour"),
+        (png(2, (ColorType::Grayscale, BitDepth::Eight), &[1, 2])[..45].into(), "damaged"),
+        (b"P5 30000 30000 255\nabc".into(), "and it has 3"),
+        (b"P2 2 2 9\n1 2 3".into(), "3 levels for 2 x 2"),
+        (b"P2 2 1 9\n1 10".into(), "10 is above 9"),
+        (b"PK\x03\x04".into(), ".npz"),
+        (b"15,20\n40\n".into(), "line 2, column 3: this row has 1"),
+        (b"15,20\n40,#REF!\n".into(), "line 2, column 4: expected a number"),
+        (b"1\t\t3\n4\t5\n".into(), "an empty cell"),
+        (b"1,234;5\n6;7\n".into(), "a fraction or thousands"),
+        (b"1.234;5,5\n6;7\n".into(), "a fraction or thousands"),
+        (b"0,1,2\n5,6,7\n".into(), "number the columns"),
+        (b"[[1 2 ... 8 9]]".into(), "left out"),
+        (b"[\"123\", \"456\"]".into(), "list of strings"),
+        (b"1 2\n3 4\n\n5 6\n7 8\n".into(), "line 4"),
+        (b"#####\n#S.x#\n#####\n".into(), "line 2, column 4: expected a cell"),
+        (b"#####\n#S.S#\n#####\n".into(), "second start"),
+        (b"#####\n#S E#\n### [truncated]\n".into(), "line 1"),
+        (b"1234\n56  \n7891\n".into(), "line 2, column 3: this row has 2"),
+        (MAP.replace("height 2", "height 99999999").into(), "2 of its 99999999 rows"),
+        (MAP.replace("height 2", "height 1").into(), "past the map's height"),
+        (MAP.replace("TS.", "TS").into(), "line 6, column 3"),
+    ];
+    for (bytes, words) in cases {
+        let error = Raster::parse(&bytes).expect_err(words).to_string();
+        assert!(error.contains(words), "{words}: {error}");
+    }
+}
+
+#[test]
+fn no_damage_makes_a_reader_panic() {
+    let mut files = vec![
+        npy(">f4", true, "(2, 3)", &[0x40; 24]),
+        png(2, (ColorType::Rgb, BitDepth::Eight), &[5; 6]),
+        b"P5 2 1 999\nabcd".to_vec(),
+    ];
+    let texts = [TABLE, MAZE, MAP, SCENARIOS, "P2 2 1 9 1 2", "[[1.5, 2], [3, 4]]", "1,5;2\n█ █"];
+    files.extend(texts.map(Vec::from));
+    super::check_damaged(&files, &[checks::raster, checks::scenarios]);
+}
