@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::memory::Account;
+use crate::memory::{Account, Limit};
+use crate::stopped::Stopped;
 
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 
@@ -27,7 +28,7 @@ type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 #[must_use]
 pub struct Control<'a> {
     threads: Option<NonZero<usize>>,
-    memory_limit: u64,
+    memory_limit: Limit,
     observer: Option<Observer<'a>>,
 }
 
@@ -41,40 +42,6 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-/// Why a [`Control`] ended a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Stopped {
-    /// The observer asked to stop.
-    #[error("the search was cancelled")]
-    Cancelled,
-    /// The search would pass the memory limit.
-    #[error("this needs at least {} of memory, and the limit is {}", Bytes(*needed), Bytes(*limit))]
-    #[non_exhaustive]
-    MemoryLimit {
-        /// Bytes needed.
-        needed: u64,
-        /// Bytes allowed.
-        limit: u64,
-    },
-    /// The system refused memory that was within the limit.
-    #[error("this needs at least {} of memory, which the system refused", Bytes(*needed))]
-    #[non_exhaustive]
-    OutOfMemory {
-        /// Bytes asked for.
-        needed: u64,
-    },
-    /// The search has more things than its indices can number. More memory would not help.
-    #[error("this needs more than {most} {what}, which is the most that a search can number")]
-    #[non_exhaustive]
-    IndexFull {
-        /// What is numbered, in the plural, such as `positions`.
-        what: &'static str,
-        /// How many of them there can be.
-        most: u64,
-    },
-}
-
 impl<'a> Control<'a> {
     /// The memory limit unless another is set: 4 GiB.
     pub const DEFAULT_MEMORY_LIMIT: u64 = 4 << 30;
@@ -83,7 +50,11 @@ impl<'a> Control<'a> {
 
     /// All cores where they are faster, the default memory limit, and no observer.
     pub const fn new() -> Self {
-        Self { threads: None, memory_limit: Self::DEFAULT_MEMORY_LIMIT, observer: None }
+        Self {
+            threads: None,
+            memory_limit: Limit::Bytes(Self::DEFAULT_MEMORY_LIMIT),
+            observer: None,
+        }
     }
 
     /// Uses at most this many threads. 0 means one for each core.
@@ -94,7 +65,15 @@ impl<'a> Control<'a> {
 
     /// Refuses a search that would need more than this many bytes.
     pub const fn memory_limit(mut self, bytes: u64) -> Self {
-        self.memory_limit = bytes;
+        self.memory_limit = Limit::Bytes(bytes);
+        self
+    }
+
+    /// Like [`memory_limit`](Self::memory_limit), for a limit that takes time to find, such as a
+    /// share of what is free. A search that stays under 16 MiB is allowed that without asking. A
+    /// larger one may call `bytes` often, so it should remember its answer.
+    pub const fn memory_limit_with(mut self, bytes: fn() -> u64) -> Self {
+        self.memory_limit = Limit::Asked(bytes);
         self
     }
 
@@ -115,7 +94,7 @@ impl<'a> Control<'a> {
         }
     }
 
-    pub(crate) fn bytes_allowed(&self) -> u64 {
+    pub(crate) fn bytes_allowed(&self) -> Limit {
         self.memory_limit
     }
 
@@ -184,19 +163,4 @@ impl fmt::Debug for Control<'_> {
 fn cores() -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, NonZero::get))
-}
-
-/// Displays a byte count in binary units.
-struct Bytes(u64);
-
-impl fmt::Display for Bytes {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.max(1).ilog2() as usize / 10 {
-            0 => write!(f, "{} bytes", self.0),
-            power => {
-                let unit = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"][power - 1];
-                write!(f, "{:.1} {unit}", self.0 as f64 / (1u64 << (10 * power)) as f64)
-            }
-        }
-    }
 }

@@ -60,9 +60,11 @@ mod memory;
 mod recognise;
 mod route;
 mod simd;
+mod stopped;
 mod text;
 
-pub use control::{Control, Progress, Stopped};
+pub use control::{Control, Progress};
 pub use recognise::Puzzle;
 pub use route::{Direction, Route};
+pub use stopped::Stopped;
 pub use text::{ParseError, Warning};

@@ -2,7 +2,34 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::Stopped;
+use crate::stopped::Stopped;
+
+/// The most bytes that a search may hold.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    Bytes(u64),
+    /// Asking may take longer than solving a puzzle does, so a small search never asks.
+    Asked(fn() -> u64),
+}
+
+impl Limit {
+    const UNASKED_BYTES: u64 = 16 << 20;
+
+    fn check(self, needed: u64) -> Result<u64, Stopped> {
+        let limit = match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Asked(_) if needed <= Self::UNASKED_BYTES => Self::UNASKED_BYTES,
+            Self::Asked(ask) => ask(),
+        };
+        if needed <= limit { Ok(needed) } else { Err(Stopped::MemoryLimit { needed, limit }) }
+    }
+}
+
+impl From<u64> for Limit {
+    fn from(bytes: u64) -> Self {
+        Self::Bytes(bytes)
+    }
+}
 
 /// The bytes that one search holds, on all its threads, against its limit.
 ///
@@ -10,7 +37,7 @@ use crate::Stopped;
 /// what the others hold.
 #[derive(Debug)]
 pub(crate) struct Account {
-    limit: u64,
+    limit: Limit,
     held: AtomicU64,
 }
 
@@ -23,8 +50,8 @@ pub(crate) struct Claim<'a> {
 }
 
 impl Account {
-    pub(crate) const fn new(limit: u64) -> Self {
-        Self { limit, held: AtomicU64::new(0) }
+    pub(crate) fn new(limit: impl Into<Limit>) -> Self {
+        Self { limit: limit.into(), held: AtomicU64::new(0) }
     }
 
     /// Counts `bytes` more, unless they would pass the limit.
@@ -38,9 +65,12 @@ impl Claim<'_> {
     /// Counts `bytes` in place of the old amount, unless they would pass the limit.
     pub(crate) fn resize(&mut self, bytes: u64) -> Result<(), Stopped> {
         let Account { limit, ref held } = *self.account;
-        let needed = |held: u64| (held - self.bytes).saturating_add(bytes);
-        held.try_update(Relaxed, Relaxed, |held| Some(needed(held)).filter(|&all| all <= limit))
-            .map_err(|held| Stopped::MemoryLimit { needed: needed(held), limit })?;
+        let mut checked = Ok(0);
+        let _ = held.try_update(Relaxed, Relaxed, |held| {
+            checked = limit.check((held - self.bytes).saturating_add(bytes));
+            checked.ok()
+        });
+        checked?;
         self.bytes = bytes;
         Ok(())
     }

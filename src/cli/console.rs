@@ -50,11 +50,16 @@ pub fn usage(message: impl Display) -> anyhow::Error {
 
 /// A path as text that is safe to show on a terminal.
 pub fn display_name(path: &Path) -> String {
-    let mut name = String::new();
-    for c in path.to_string_lossy().chars() {
-        if c.is_control() { name.extend(c.escape_debug()) } else { name.push(c) }
+    escaped(&path.to_string_lossy())
+}
+
+/// The text with its control characters escaped.
+pub fn escaped(text: &str) -> String {
+    let mut safe = String::new();
+    for c in text.chars() {
+        if c.is_control() { safe.extend(c.escape_debug()) } else { safe.push(c) }
     }
-    name
+    safe
 }
 
 /// Whether the error is only that the reader of our output has gone.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
 use leastway::{ParseError, Warning};
 
-use super::console::{self, display_name};
+use super::console;
 
 /// The most bytes in one input. It admits 16,000 × 16,000 digits between commas in UTF-16.
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
@@ -27,19 +27,26 @@ pub struct NoInput;
 pub struct Input {
     /// What messages call it, with any control characters escaped.
     pub name: String,
+    /// What JSON calls it: the path as given.
+    pub path: String,
     pub bytes: Vec<u8>,
 }
 
 impl Input {
+    /// An input that is already in memory.
+    pub fn new(path: &str, bytes: &[u8]) -> Self {
+        Self { name: console::escaped(path), path: path.to_owned(), bytes: bytes.to_vec() }
+    }
+
     /// Reads a whole file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
-        let (name, bytes) = if path == Path::new(STDIN) {
-            ("standard input".to_owned(), read_limited(io::stdin().lock(), 0))
+        let (mut input, bytes) = if path == STDIN {
+            (Self::new("standard input", &[]), read_limited(io::stdin().lock(), 0))
         } else {
-            (display_name(path), read_file(path))
+            (Self::new(&path.to_string_lossy(), &[]), read_file(path))
         };
-        let bytes = bytes.with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, bytes })
+        input.bytes = bytes.with_context(|| format!("cannot read {}", input.name))?;
+        Ok(input)
     }
 
     /// Runs a `parse_with_warnings` function, and prints its warnings.

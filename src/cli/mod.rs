@@ -13,10 +13,10 @@ mod question;
 mod resources;
 mod solve;
 mod timing;
+mod usage;
 mod values;
 mod walk;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -57,7 +57,9 @@ struct Cli {
     options: solve::Options,
 }
 
+// Only the command that is named builds its options.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Solve three built-in samples, with timings
     Demo(demo::Args),
@@ -80,7 +82,9 @@ enum Command {
     /// Measure time and memory as a grid is tiled ever larger
     Scale(scale::Args),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  source <(leastway completions bash)")]
+    #[command(
+        after_help = "Examples:\n  source <(leastway completions bash)\n  leastway completions fish > ~/.config/fish/completions/leastway.fish"
+    )]
     Completions {
         /// The shell that will load it
         shell: Shell,
@@ -89,10 +93,15 @@ enum Command {
 
 /// Runs the command that the arguments name, and reports its failure.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(error) if !error.use_stderr() => error.exit(),
+        Err(error) => return console::fail(&usage::explain(error, Cli::command())),
+    };
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match cli.command {
-        None => refuse_late_command(&cli.options).and_then(|()| any::run(&cli.options)),
+        None => usage::check_files(&cli.options.files, Cli::command)
+            .and_then(|()| any::run(&cli.options)),
         Some(Command::Demo(args)) => demo::run(args),
         Some(Command::Chiton(args)) => chiton::run(args),
         Some(Command::Amphipod(args)) => amphipod::run(args),
@@ -107,19 +116,10 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Ok(status) => status,
-        Err(error) if error.is::<NoInput>() => print_usage(matches.subcommand_name()),
-        Err(error) => console::fail(&error),
-    }
-}
-
-/// A command's name after an option or a file would be taken for a file that is missing.
-fn refuse_late_command(options: &solve::Options) -> Result<()> {
-    let mut files = options.files.iter();
-    match files.find(|file| file.to_str().is_some_and(Command::has_subcommand) && !file.exists()) {
-        Some(name) => {
-            Err(console::usage(format!("the command '{}' must come first", name.display())))
+        Err(error) if error.is::<NoInput>() => {
+            usage::print_help(Cli::command(), matches.subcommand_name())
         }
-        None => Ok(()),
+        Err(error) => console::fail(&error),
     }
 }
 
@@ -129,13 +129,4 @@ fn completions(shell: Shell) -> Result<ExitCode> {
     clap_complete::generate(shell, &mut Cli::command(), "leastway", &mut script);
     output::print(&script)?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Prints the help of a command, or of the program, and gives the status for wrong usage.
-fn print_usage(command: Option<&str>) -> ExitCode {
-    let mut cli = Cli::command();
-    cli.build();
-    let mut shown = command.and_then(|name| cli.find_subcommand(name)).unwrap_or(&cli).clone();
-    let _ = write!(anstream::stderr(), "{}", shown.render_help().ansi());
-    ExitCode::from(2)
 }

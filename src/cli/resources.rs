@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use bytesize::ByteSize;
 use leastway::{Control, Progress};
-use sysinfo::{MemoryRefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::progress::Bar;
 
-/// What a search may use.
+// What a search may use. A doc comment here would replace the summary in a command's help.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Resources {
     /// Use at most N threads [default: all cores, where that is faster]
@@ -26,34 +26,55 @@ pub struct Resources {
 impl Resources {
     /// The memory limit in bytes.
     pub fn memory_limit(&self) -> u64 {
-        static DEFAULT: LazyLock<u64> = LazyLock::new(|| {
-            free_memory().map_or(Control::DEFAULT_MEMORY_LIMIT, |free| free / 4 * 3)
-        });
-        self.max_memory.map_or_else(|| *DEFAULT, |size| size.as_u64())
+        self.max_memory.map_or_else(default_memory_limit, |size| size.as_u64())
     }
 
-    /// A control with no progress bar.
+    /// A control that does no work of its own during a search, as one that is timed needs.
     pub fn control(&self) -> Control<'static> {
-        let threads = self.threads.map_or(0, NonZero::get);
-        Control::new().threads(threads).memory_limit(self.memory_limit())
+        self.lazy_control().memory_limit(self.memory_limit())
     }
 
-    /// Runs `work` under a control that shows a progress bar if it lasts.
+    /// A control that looks for free memory only if a search grows large.
+    pub fn lazy_control(&self) -> Control<'static> {
+        let control = Control::new().threads(self.threads.map_or(0, NonZero::get));
+        match self.max_memory {
+            Some(size) => control.memory_limit(size.as_u64()),
+            None => control.memory_limit_with(default_memory_limit),
+        }
+    }
+
+    /// Runs `work` under a control that shows its progress if it lasts.
     pub fn watch<T>(&self, label: &str, work: impl FnOnce(Control<'_>) -> T) -> T {
-        let Some(bar) = Bar::start(label) else { return work(self.control()) };
+        let bar = Bar::start(label);
         let observer = |progress: Progress| {
             bar.update(progress.done, progress.total);
             ControlFlow::Continue(())
         };
-        work(self.control().observer(&observer))
+        work(self.lazy_control().observer(&observer))
     }
 }
 
-/// The memory that the machine, or the container, can still give.
+fn default_memory_limit() -> u64 {
+    static LIMIT: LazyLock<u64> =
+        LazyLock::new(|| free_memory().map_or(Control::DEFAULT_MEMORY_LIMIT, |free| free / 4 * 3));
+    *LIMIT
+}
+
+/// The memory that the machine can still give, within the limits of the control groups that a
+/// container, systemd or Slurm has put this process in.
 fn free_memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let container =
-        system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
-    Some(system.available_memory().min(container.unwrap_or(u64::MAX))).filter(|&free| free > 0)
+    // What macOS calls available includes the pages that other programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        system.process(pid)?.cgroup_limits()
+    });
+    // A group's own count of what is free leaves out the file cache, which can be taken back.
+    let groups = own.into_iter().chain(system.cgroup_limits());
+    let free =
+        groups.map(|group| group.total_memory.saturating_sub(group.rss)).fold(unused, u64::min);
+    (free > 0).then_some(free)
 }

@@ -79,8 +79,6 @@ pub fn repeat<T, E: Into<anyhow::Error>>(
         if samples.len() as u64 == runs {
             return Ok((value, Timing::of(samples)));
         }
-        if let Some(bar) = &bar {
-            bar.update(samples.len() as u64, Some(runs));
-        }
+        bar.update(samples.len() as u64, Some(runs));
     }
 }

@@ -7,6 +7,7 @@ use super::stepper::{Event, Overflow, State, Stepped};
 use super::trace::Tiers;
 use super::{Fault, Instruction, Program};
 use crate::Stopped;
+use crate::memory::Limit;
 
 /// How a machine runs its program. Results, faults and step counts are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -82,7 +83,7 @@ impl Machine {
     ///
     /// If the system has no memory for a copy of the program.
     pub fn try_new(program: &Program) -> Result<Self, Stopped> {
-        let machine = Self::with(Memory::new(program.words(), u64::MAX, false)?);
+        let machine = Self::with(Memory::new(program.words(), u64::MAX.into(), false)?);
         Ok(machine.memory_limit(Self::DEFAULT_MEMORY_LIMIT))
     }
 
@@ -92,7 +93,7 @@ impl Machine {
 
     /// Makes it a fault for memory to grow past this many bytes, the program's own cells included.
     pub fn memory_limit(mut self, bytes: u64) -> Self {
-        self.tiers.state_mut().memory.limit = bytes;
+        self.tiers.state_mut().memory.limit = bytes.into();
         self
     }
 
@@ -203,7 +204,7 @@ impl Machine {
 /// For the explorers.
 impl Machine {
     /// A machine that [`Snapshots`](super::Snapshots) can save and restore.
-    pub(crate) fn with_history(program: &Program, memory_limit: u64) -> Result<Self, Stopped> {
+    pub(crate) fn with_history(program: &Program, memory_limit: Limit) -> Result<Self, Stopped> {
         Memory::new(program.words(), memory_limit, true).map(Self::with)
     }
 

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::history::{BLOCK, History};
 use super::layout::{LOW_SLOT, Layout};
 use crate::Stopped;
-use crate::memory::{Account, reserve, with_capacity, zeroed};
+use crate::memory::{Account, Limit, reserve, with_capacity, zeroed};
 
 /// A cell and its mark.
 const SLOT_BYTES: u64 = 9;
@@ -44,7 +44,7 @@ pub(super) struct Memory {
     pub(super) marks: Vec<Mark>,
     pub(super) layout: Layout,
     pub(super) history: History,
-    pub(super) limit: u64,
+    pub(super) limit: Limit,
     /// Whether the traces must go, since something that they depend on has changed.
     pub(super) is_stale: bool,
     /// The mark of a new cell past the program. Those are nearly always data, so they start
@@ -56,7 +56,7 @@ pub(super) struct Memory {
 
 impl Memory {
     /// Only a memory that keeps a history can be saved and restored.
-    pub(super) fn new(words: &[i64], limit: u64, keeps_history: bool) -> Result<Self, Stopped> {
+    pub(super) fn new(words: &[i64], limit: Limit, keeps_history: bool) -> Result<Self, Stopped> {
         let (layout, history) = (Layout::new(words.len()), History::default());
         let slots = layout.scattered_slot();
         let fresh = if keeps_history { Mark::Clean } else { Mark::Writable };

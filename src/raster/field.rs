@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Engine, Error, Raster};
 use crate::Stopped;
 use crate::grid::{Cell, Rules, Spot, Walk};
-use crate::memory::{self, Account, Claim};
+use crate::memory::{self, Account, Claim, Limit};
 
 /// The least cost from the nearest start to every cell of a raster, in eight bytes a cell.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Field<'a> {
     pub(super) starts: Vec<Spot>,
     pub(super) distances: Vec<f64>,
     pub(super) engine: Engine,
-    pub(super) memory_limit: u64,
+    pub(super) memory_limit: Limit,
 }
 
 impl Field<'_> {

@@ -59,7 +59,12 @@ fn a_signal_during_a_write_leaves_nothing_behind() {
 #[test]
 fn a_closed_pipe_hides_no_failure_and_skips_no_plot() {
     let scratch = Scratch::with("bad", "?");
-    for (args, status) in [("bad grid --threads 1", 1), ("scale grid --tiles 1 --plot p.svg", 0)] {
+    for (args, status) in [
+        ("bad grid --threads 1", 1),
+        ("grid bad --threads 1", 1),
+        ("grid grid grid bad --threads 2", 1),
+        ("scale grid --tiles 1 --plot p.svg", 0),
+    ] {
         let (reader, writer) = io::pipe().unwrap();
         drop(reader);
         let output = scratch.leastway(args).stdout(writer).output().unwrap();

@@ -1,7 +1,7 @@
 //! Limits and failing output end in a message: never a panic, an abort or half a file.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, BufRead, BufReader};
 
 use crate::harness::Scratch;
 
@@ -30,6 +30,19 @@ fn a_file_that_outgrows_its_share_of_memory_still_gets_all_of_it() {
         .unwrap();
     let run = scratch.run(&format!("chiton grid grid grid --threads 3 {args} {enough}"));
     assert_eq!(run.text().lines().count(), 3);
+}
+
+#[test]
+fn a_long_job_gives_an_estimate_without_a_terminal() {
+    let scratch = Scratch::new();
+    let runs = ["grid --threads 1", "grid grid --threads 2"]
+        .map(|args| scratch.spawn(&format!("chiton {args} --tiles 190000 --engine sweep")));
+    let notes = runs.map(|mut child| {
+        let note = BufReader::new(child.stderr.take().unwrap()).lines().next();
+        child.kill().and_then(|()| child.wait()).unwrap();
+        note.unwrap().unwrap()
+    });
+    assert!(notes.iter().all(|note| note.starts_with("note: grid: about ")), "{notes:?}");
 }
 
 #[test]
@@ -92,6 +105,15 @@ mod under_caps {
         assert_eq!(run(&format!("burrow --part 2 --threads {most}")).text(), "44169\n");
         let many = run(&format!("{} --part 2 --threads {most}", "grid ".repeat(8)));
         assert_eq!(many.text(), "212\n".repeat(8));
+    }
+
+    #[test]
+    fn the_inputs_of_a_batch_count_against_the_limit() {
+        // Eight of these at once would not fit under the cap.
+        let scratch = Scratch::with("large", format!("19\n11{}", " ".repeat(24 << 20)));
+        let script =
+            format!(r#""$0" {} --threads 8 --part 1 --max-memory 32MiB"#, "large ".repeat(8));
+        assert_eq!(capped(&scratch, 70, &script).text(), "2\n".repeat(8));
     }
 
     #[test]

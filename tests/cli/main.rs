@@ -18,3 +18,4 @@ mod solve;
 #[cfg(unix)]
 mod terminal;
 mod untidy;
+mod usage;

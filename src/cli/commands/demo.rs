@@ -23,7 +23,13 @@ Each time covers parsing and both parts. Now try an input of your own:
   leastway FILE --picture how.gif  watch it
 ";
 
+const EXAMPLES: &str = "\
+Examples:
+  leastway demo
+  leastway demo --repeat 1000 --json";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Parse and solve each sample N times
     #[arg(long, value_name = "N", default_value = "100")]
@@ -40,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let options = Options { repeat: Some(args.repeat), json: args.json, ..Options::default() };
     for (name, bytes) in SAMPLES {
-        any::show(&Input { name: name.to_owned(), bytes: bytes.to_vec() }, &options)?;
+        any::show(&Input::new(name, bytes), &options)?;
     }
     if !args.json {
         output::print(NEXT.as_bytes())?;

@@ -40,6 +40,7 @@ pub struct Args {
 #[derive(Debug, Subcommand)]
 enum Shape {
     /// A grid of risks
+    #[command(after_help = EXAMPLES)]
     Chiton {
         /// Risks like the puzzle's, evenly spread, or with a best route that winds
         #[arg(long, default_value = "puzzle", value_parser = one_of(GridKind::ALL, GridKind::name))]
@@ -52,6 +53,7 @@ enum Shape {
         columns: usize,
     },
     /// A burrow with shuffled amphipods, which may be unsolvable
+    #[command(after_help = EXAMPLES)]
     Amphipod {
         /// The number of rooms
         #[arg(long, value_name = "N", default_value_t = 4)]
@@ -64,6 +66,7 @@ enum Shape {
         ends: usize,
     },
     /// A droid's Intcode program, with a maze inside it
+    #[command(after_help = EXAMPLES)]
     Oxygen {
         /// One way between any two cells, a few loops, rooms, or an open floor
         #[arg(long, default_value = "perfect", value_parser = one_of(MazeKind::ALL, MazeKind::name))]
@@ -76,6 +79,7 @@ enum Shape {
         columns: usize,
     },
     /// Terrain with hills and lakes, as CSV, or as a NumPy array if the output ends in .npy
+    #[command(after_help = EXAMPLES)]
     Raster {
         /// The height in cells
         #[arg(long, value_name = "N", default_value_t = 200)]

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{RwLock, mpsc};
 use std::thread;
 
 use anyhow::Result;
-use leastway::Control;
+use leastway::{Control, Progress, Stopped};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -18,8 +20,12 @@ use super::options::Options;
 use super::report::Report;
 use crate::cli::input::{Input, NoInput, STDIN};
 use crate::cli::picture::Picture;
-use crate::cli::progress::Bar;
+use crate::cli::progress::{Bar, Estimate};
 use crate::cli::{console, timing};
+
+/// The most bytes that an input and its parsed form take for each byte of the file. The worst is a
+/// program, where `0,` becomes eight bytes.
+const BYTES_PER_INPUT_BYTE: u64 = 5;
 
 type Solve<'a> = &'a (dyn Fn(Job<'_>) -> Result<Report> + Sync);
 
@@ -40,16 +46,23 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
     let stdin = [PathBuf::from(STDIN)];
     let files = if options.files.is_empty() { &stdin[..] } else { &options.files };
     let picture = options.picture.as_deref().map(|path| Picture::new(path, files)).transpose()?;
-    let batch = Batch { files, options, picture: picture.as_ref(), solve };
+    let is_unheard = AtomicBool::new(false);
+    let batch = Batch { files, options, picture: picture.as_ref(), solve, is_unheard };
 
     let mut status = ExitCode::SUCCESS;
-    let print = |outcome: Result<Report>| {
-        let failure = match outcome {
-            Ok(report) => report.print(options).map(|()| report.write_failure)?,
-            Err(error) => Some(error),
-        };
-        if let Some(error) = failure {
+    let mut fail = |error: anyhow::Error| {
+        if error.downcast_ref() != Some(&Stopped::Cancelled) {
             status = console::fail(&error);
+        }
+    };
+    let print = |outcome: Result<Report>| {
+        match outcome.map(|report| (report.print(options), report.write_failure)) {
+            Ok((Err(error), _)) if !console::is_closed_pipe(&error) => return Err(error),
+            Ok((printed, write_failure)) => {
+                batch.is_unheard.fetch_or(printed.is_err(), Relaxed);
+                write_failure.into_iter().for_each(&mut fail);
+            }
+            Err(error) => fail(error),
         }
         Ok(())
     };
@@ -65,6 +78,9 @@ struct Batch<'a> {
     options: &'a Options,
     picture: Option<&'a Picture>,
     solve: Solve<'a>,
+    /// Whether the reader of the results has gone. Long searches are then cancelled, but the other
+    /// files are still read, so that a bad one shows in the exit status.
+    is_unheard: AtomicBool,
 }
 
 impl Batch<'_> {
@@ -81,50 +97,79 @@ impl Batch<'_> {
         Some((ThreadPoolBuilder::new().num_threads(workers).build().ok()?, threads / workers))
     }
 
-    fn solve(&self, input: &Input, control: Control<'_>) -> Result<Report> {
+    /// Solves one input, and tells `watch` how far the search has come.
+    fn solve(
+        &self,
+        input: &Input,
+        control: Control<'_>,
+        watch: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Report> {
+        let observer = |progress| {
+            watch(progress);
+            match self.is_unheard.load(Relaxed) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        };
+        // An observer inside a timed search would be on the clock.
+        let is_timed = self.options.repeat.is_some() && !self.is_unheard.load(Relaxed);
+        let control =
+            if is_timed { self.options.resources.control() } else { control.observer(&observer) };
         (self.solve)(Job { input, options: self.options, picture: self.picture, control })
     }
 
     fn alone(&self, path: &Path) -> Result<Report> {
-        let (input, resources) = (Input::read(path)?, self.options.resources);
-        match self.options.repeat {
-            // A progress bar inside a search would be on the clock.
-            Some(_) => self.solve(&input, resources.control()),
-            None => resources.watch(&input.name, |control| self.solve(&input, control)),
-        }
+        let input = Input::read(path)?;
+        let (control, bar) = (self.options.resources.lazy_control(), Bar::start(&input.name));
+        self.solve(&input, control, &|progress| bar.update(progress.done, progress.total))
     }
 
     fn side_by_side(
         &self,
         pool: &ThreadPool,
         threads_each: usize,
-        print: impl FnMut(Result<Report>) -> Result<()>,
+        mut print: impl FnMut(Result<Report>) -> Result<()>,
     ) -> Result<()> {
-        let whole = self.options.resources.control();
-        let memory_each = self.options.resources.memory_limit() / pool.current_num_threads() as u64;
-        let share = whole.threads(threads_each).memory_limit(memory_each);
-        // Workers share the memory limit. A file that outgrows its share waits to have all of it.
-        let memory = RwLock::new(());
-        let solve = |path| {
+        let bar = Bar::start("solving");
+        let solve_under = |path: &Path, control| {
             let input = Input::read(path)?;
-            let shared = memory.read();
-            match self.solve(&input, share) {
-                Err(error) if error.is::<OverLimit>() => {
-                    drop(shared);
-                    let _all = memory.write();
-                    self.solve(&input, whole)
+            let estimate = Estimate::start(&input.name);
+            self.solve(&input, control, &|progress| {
+                if let Some(note) = estimate.update(progress.done, progress.total) {
+                    bar.suspend(|| console::note(note));
                 }
-                outcome => outcome,
-            }
+            })
+        };
+        // Workers share the memory limit, and a share must hold the input too. A file that is too
+        // large for one, or of unknown size, or whose search outgrows it, waits to have all of it.
+        let whole = self.options.resources.control();
+        let share = self.options.resources.memory_limit() / pool.current_num_threads() as u64;
+        let memory = RwLock::new(());
+        let solve_in_share = |path: &Path| {
+            let file = path.metadata().ok().filter(|file| file.is_file() && path != STDIN)?;
+            let left = share.checked_sub(file.len().checked_mul(BYTES_PER_INPUT_BYTE)?)?;
+            let _shared = memory.read();
+            let outcome = solve_under(path, whole.threads(threads_each).memory_limit(left));
+            Some(outcome).filter(|outcome| !outcome.as_ref().is_err_and(|e| e.is::<OverLimit>()))
+        };
+        // This runs on one thread only, because the allocator keeps what each thread has freed.
+        let solve_alone = |path| {
+            let _all = memory.write();
+            solve_under(path, whole)
         };
         let (sender, receiver) = mpsc::channel();
         pool.in_place_scope(|scope| {
             scope.spawn(move |_| {
                 // Sending fails once printing has, and that leaves the other files unsolved.
                 let files = self.files.iter().enumerate().par_bridge();
-                files.try_for_each(|(index, path)| sender.send((index, solve(path))).ok());
+                files.try_for_each(|(index, path)| {
+                    sender.send((index, (path, solve_in_share(path)))).ok()
+                });
             });
-            in_order(receiver, self.files.len(), print)
+            in_order(receiver, self.files.len(), &bar, |(path, outcome)| {
+                let outcome = outcome.unwrap_or_else(|| solve_alone(path));
+                bar.suspend(|| print(outcome))
+            })
         })
     }
 }
@@ -133,22 +178,17 @@ impl Batch<'_> {
 fn in_order<T>(
     items: impl IntoIterator<Item = (usize, T)>,
     total: usize,
+    bar: &Bar<'_>,
     mut pass: impl FnMut(T) -> Result<()>,
 ) -> Result<()> {
-    let bar = Bar::start("solving");
     let (mut early, mut next) = (BTreeMap::new(), 0);
     for (index, item) in items {
         early.insert(index, item);
         while let Some(item) = early.remove(&next) {
-            match &bar {
-                Some(bar) => bar.suspend(|| pass(item))?,
-                None => pass(item)?,
-            }
+            pass(item)?;
             next += 1;
         }
-        if let Some(bar) = &bar {
-            bar.update((next + early.len()) as u64, Some(total as u64));
-        }
+        bar.update((next + early.len()) as u64, Some(total as u64));
     }
     Ok(())
 }

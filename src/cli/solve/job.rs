@@ -70,7 +70,7 @@ impl Job<'_> {
             picture.save(&*solver.scene(&parsed, first, picture.is_animated(), control))
         });
         Ok(Report {
-            file: input.name.clone(),
+            file: input.path.clone(),
             puzzle: S::PUZZLE.name(),
             results: solved.map(|solved| solver.answer(&parsed, solved, options)).collect(),
             matched: None,

@@ -12,7 +12,7 @@ use crate::cli::destination::Destination;
 use crate::cli::input::STDIN;
 use crate::cli::resources::Resources;
 
-/// The files and options of every solver.
+// A doc comment here would replace the summary in a command's help.
 #[derive(Debug, Default, clap::Args)]
 pub struct Options {
     /// Puzzle inputs; with none, or with -, standard input

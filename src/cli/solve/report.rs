@@ -8,13 +8,14 @@ use leastway::Warning;
 use serde::Serialize;
 
 use super::options::Options;
-use crate::cli::console;
+use crate::cli::console::{self, escaped};
 use crate::cli::output::{self, paint};
 use crate::cli::timing::Timing;
 
 /// What was found for one input. It serialises as the object of `--json`.
 #[derive(Debug, Serialize)]
 pub struct Report {
+    /// The path as given, which is not yet safe for a terminal.
     pub file: String,
     pub puzzle: &'static str,
     pub results: Vec<Answer>,
@@ -97,7 +98,7 @@ impl Answer {
 impl Report {
     /// Prints the warnings and the results in the form that the options ask for.
     pub fn print(&self, options: &Options) -> Result<()> {
-        console::skipped(&self.file, &self.warnings);
+        console::skipped(&escaped(&self.file), &self.warnings);
         if options.stdout_is_taken {
             return Ok(());
         }
@@ -121,14 +122,14 @@ impl Report {
             }
         }
         if let Some(timing) = self.timing {
-            console::note(format_args!("{}: {timing}", self.file));
+            console::note(format_args!("{}: {timing}", escaped(&self.file)));
         }
         Ok(())
     }
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
-        writeln!(out, "{}: {}", paint(bold, &self.file), self.puzzle)?;
+        writeln!(out, "{}: {}", paint(bold, escaped(&self.file)), self.puzzle)?;
         let width = self.results.iter().map(|result| result.number().len()).max().unwrap_or(0);
         for result in &self.results {
             let label = result.part.map_or_else(|| "answer".into(), |part| format!("part {part}"));

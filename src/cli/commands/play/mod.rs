@@ -30,7 +30,14 @@ use crate::cli::solve::Part;
 /// A search that lasts longer says so, and gives way to any key.
 const PATIENCE: Duration = Duration::from_millis(300);
 
+const EXAMPLES: &str = "\
+Examples:
+  leastway play                       a sample burrow
+  leastway play day23.txt --part 2    your own, unfolded
+  leastway play day23.moves           a saved game, from where you left it";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A burrow's diagram, or a saved game [default: a sample]
     file: Option<PathBuf>,

@@ -34,7 +34,7 @@ impl Record {
     pub fn open(file: Option<&Path>, part: Option<Part>, save: Option<PathBuf>) -> Result<Self> {
         let input = match file {
             Some(path) => Input::read(path)?,
-            None => Input { name: "the sample".into(), bytes: SAMPLE.into() },
+            None => Input::new("the sample", SAMPLE.as_ref()),
         };
         let file = file.filter(|&path| path != Path::new(STDIN));
         let (start, mut attempts, default) = match game_start(&input) {

@@ -73,7 +73,7 @@ impl Command {
                 outcome.completed(raster.columns(), options.path || job.picture.is_some());
             let outcome = outcome.map_err(|error| self.explain(error, &raster))?;
             return Ok(Report {
-                file: input.name.clone(),
+                file: input.path.clone(),
                 puzzle: Puzzle::Raster.name(),
                 results: text::answers(&raster, &self.query, &outcome, options),
                 matched: outcome.matched(),

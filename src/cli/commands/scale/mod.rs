@@ -187,7 +187,7 @@ impl Args {
         let (control, bar) = (resources.control(), Bar::start(label));
         let started = Instant::now();
         let observer = |progress: Progress| {
-            bar.iter().for_each(|bar| bar.update(progress.done, progress.total));
+            bar.update(progress.done, progress.total);
             match started.elapsed().as_secs() < self.max_seconds {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
