@@ -15,7 +15,8 @@ fn compare_bounds(game: &Game, states: &[State], case: &str) -> Vec<State> {
     let account = Control::new().account();
     let general = general::Bound::new(Cpu::new(None).unwrap(), game, &account).unwrap();
     for cpu in Backend::available().map(|backend| Cpu::new(Some(backend)).unwrap()) {
-        let bound = with_vectors!(cpu, simd => puzzle::Bound::new(simd, game));
+        let mut bound: puzzle::Bound = bytemuck::Zeroable::zeroed();
+        with_vectors!(cpu, simd => bound.fill(simd, game));
         for states in states.chunks(MAX_LANES) {
             let positions = std::array::from_fn(|lane| Position::of(states[lane % states.len()]));
             let bounds = with_vectors!(cpu, simd => bound.of(simd, &positions, states.len()));

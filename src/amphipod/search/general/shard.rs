@@ -3,7 +3,6 @@
 //! Many ways lead to one position. Each is looked up as it arrives, so that the position's bound
 //! is worked out only once.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bound::{Bound, DEAD};
@@ -11,7 +10,7 @@ use super::seen::Seen;
 use crate::Stopped;
 use crate::amphipod::search::game::{Child, Cost, Game, Path};
 use crate::amphipod::search::state::State;
-use crate::memory::{Account, Claim, reserve};
+use crate::memory::{Account, Claim, with_capacity};
 
 /// A node's index in its shard, times the number of shards, plus the index of its shard.
 type NodeId = u32;
@@ -37,14 +36,21 @@ impl Node {
     pub(super) fn start(game: &Game) -> Self {
         Self { state: game.send_home(game.start, |_| ()), spent: 0, least: 0, parent: NO_PARENT }
     }
-
-    fn estimate(&self) -> Cost {
-        self.spent + Cost::from(self.least)
-    }
 }
 
-/// An estimate and a node's index. Among equals the latest comes first, as it is nearest the goal.
-type Queued = (Reverse<Cost>, u32);
+/// An estimate above a node's index, in one word that is greatest for the least estimate. Among
+/// equals the latest comes first, as it is nearest the goal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Queued(u64);
+
+impl Queued {
+    /// An estimate that is too large is cut down, which only brings its turn forward.
+    #[inline]
+    fn new(node: &Node, index: usize) -> Self {
+        let estimate = (node.spent + Cost::from(node.least)).min(u32::MAX.into());
+        Self(!estimate << 32 | index as u64)
+    }
+}
 
 /// Aligned, so that no two threads write to one cache line.
 #[repr(align(128))]
@@ -91,8 +97,9 @@ impl<'a> Shard<'a> {
             return Err(Stopped::IndexFull { what: "positions", most: MAX_NODES });
         }
         self.memory.resize(nodes as u64 * bytes_each as u64)?;
-        let more = nodes - self.nodes.len();
-        reserve(&mut self.nodes, more)?;
+        // A fresh vector gets huge pages, where a grown one would not.
+        let old = std::mem::replace(&mut self.nodes, with_capacity(nodes)?);
+        self.nodes.extend(old);
         self.seen.grow(nodes)
     }
 
@@ -140,7 +147,7 @@ impl<'a> Shard<'a> {
             }
         };
         if node.least != DEAD {
-            self.frontier.push((Reverse(node.estimate()), index as u32));
+            self.frontier.push(Queued::new(&node, index));
         }
     }
 
@@ -148,14 +155,15 @@ impl<'a> Shard<'a> {
     #[inline(always)]
     pub(super) fn next(&mut self, best: Cost) -> Option<(Child, NodeId)> {
         loop {
-            let (Reverse(estimate), index) = self.frontier.pop()?;
+            let queued = self.frontier.pop()?;
+            let (estimate, index) = (!queued.0 >> 32, queued.0 as u32);
             let node = &self.nodes[index as usize];
             if estimate >= best.min(self.goal_cost()) {
                 return None;
             } else if node.state == State::SORTED {
                 self.goal = Some(index as usize);
             // Merging a cheaper way into a node leaves its earlier entry behind.
-            } else if estimate == node.estimate() {
+            } else if queued == Queued::new(node, index as usize) {
                 let id = index * self.shards as NodeId + self.index as NodeId;
                 return Some((Child { state: node.state, spent: node.spent }, id));
             }

@@ -93,6 +93,7 @@ pub(crate) struct Bounds {
     pub(crate) least: [u16; MAX_LANES],
 }
 
+#[derive(bytemuck::Zeroable)]
 pub(crate) struct Bound {
     /// By room and set of other open rooms: the low and the high byte of each opening, by number
     /// yet to leave from 1 and then by reach.
@@ -102,23 +103,22 @@ pub(crate) struct Bound {
 }
 
 impl Bound {
+    /// Fills a bound that is all zeros. Returning a new one would copy it, and touch more pages.
     #[inline(always)]
-    pub(crate) fn new<S: Simd>(simd: S, game: &Game) -> Self {
-        let mut bound = Self { openings: bytemuck::Zeroable::zeroed(), residues: [[[0; _]; _]; _] };
+    pub(crate) fn fill<S: Simd>(&mut self, simd: S, game: &Game) {
         // Those with none to leave, and then as many as a table has room for. The spare ones stay 0.
         let mut entries = [[0; _]; REACHES + size_of::<Table>()];
         for room in 0..ROOMS {
             let (reaches, leavers) = (table::reaches(game, room), game.start.leaving(room));
             table::fill::<S, u16x16<S>>(simd, game, room, 0, &mut entries[REACHES - reaches..]);
-            transpose(simd, &entries[REACHES..], reaches * leavers, &mut bound.openings[room]);
+            transpose(simd, &entries[REACHES..], reaches * leavers, &mut self.openings[room]);
             for leaving in 1..=leavers {
                 let home = table::index(1 << game.leaver(room, leaving).kind, room);
-                for (others, residue) in bound.residues[room].iter_mut().enumerate() {
+                for (others, residue) in self.residues[room].iter_mut().enumerate() {
                     residue[leaving] = residue[leaving - 1] + u8::from(others & home != home);
                 }
             }
         }
-        bound
     }
 
     /// The bounds of the first `count` positions.

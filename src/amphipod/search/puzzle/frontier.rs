@@ -20,7 +20,7 @@ pub(super) struct Node {
     pub(super) parent: NodeId,
     pub(super) estimate: u16,
     /// The node below this one in its bucket.
-    pub(super) next: NodeId,
+    next: NodeId,
 }
 
 /// Each bucket is a stack, so the order is only roughly right. That is enough: the search goes on
@@ -29,7 +29,7 @@ pub(super) struct Node {
 pub(super) struct Frontier<'a> {
     pub(super) nodes: Vec<Node>,
     /// The top of each bucket.
-    heads: [NodeId; BUCKETS],
+    heads: &'a mut [NodeId; BUCKETS],
     /// A bit for each bucket that is not empty, and a bit for each such word that is not 0.
     filled: [u64; BUCKETS / 64],
     summary: u64,
@@ -37,10 +37,14 @@ pub(super) struct Frontier<'a> {
 }
 
 impl<'a> Frontier<'a> {
+    /// An empty frontier, given heads that are all [`NO_NODE`].
     #[inline(always)]
-    pub(super) fn new(account: &'a Account) -> Result<Self, Stopped> {
+    pub(super) fn new(
+        heads: &'a mut [NodeId; BUCKETS],
+        account: &'a Account,
+    ) -> Result<Self, Stopped> {
         let memory = account.claim(0)?;
-        Ok(Self { nodes: Vec::new(), heads: [NO_NODE; _], filled: [0; _], summary: 0, memory })
+        Ok(Self { nodes: Vec::new(), heads, filled: [0; _], summary: 0, memory })
     }
 
     /// Makes room for so many more nodes, and says whether [`NodeId`] can number them.
@@ -53,9 +57,11 @@ impl<'a> Frontier<'a> {
         Ok(self.nodes.len() + more <= NO_NODE.into())
     }
 
+    /// Adds a node, given what it has spent, its parent, and its bound.
     #[inline(always)]
-    pub(super) fn push(&mut self, position: Position, spent: u16, parent: NodeId, estimate: u16) {
-        let bucket = ((estimate / BUCKET_WIDTH) as usize).min(BUCKETS - 1);
+    pub(super) fn push(&mut self, position: Position, (spent, parent): (u16, NodeId), least: u16) {
+        let estimate = spent + least;
+        let bucket = usize::from(estimate / BUCKET_WIDTH).min(BUCKETS - 1);
         let next = std::mem::replace(&mut self.heads[bucket], self.nodes.len() as NodeId);
         self.nodes.push(Node { position, spent, parent, estimate, next });
         self.filled[bucket / 64] |= 1 << (bucket % 64);

@@ -21,9 +21,6 @@ use crate::{Control, Stopped};
 
 /// Progress is reported once in so many expansions.
 const REPORT_EVERY: usize = 1024;
-/// A batch expands one position, and one more for every so many before. That fills the vectors in
-/// a long search, and wastes little in a short one.
-const GROWTH: usize = 3;
 /// The nodes to make room for at first.
 const FIRST_NODES: usize = 512;
 /// The slots of [`Search::seen`].
@@ -44,19 +41,23 @@ pub(super) fn search(
     with_states: bool,
     control: &Control<'_>,
 ) -> Result<Option<Option<Path>>, Stopped> {
-    let (account, bound, moves) = (control.account(), Bound::new(simd, game), Moves::new(game));
-    let mut frontier = Frontier::new(&account)?;
+    let (account, moves) = (control.account(), Moves::new(game));
+    let mut bound: Bound = bytemuck::Zeroable::zeroed();
+    bound.fill(simd, game);
+    let (mut heads, mut seen) = ([NO_NODE; _], [0; _]);
+    let mut frontier = Frontier::new(&mut heads, &account)?;
     frontier.make_room(FIRST_NODES)?;
-    frontier.push(Position::of(game.start), 0, NO_NODE, 0);
-    let mut search = Search { frontier, seen: [0; _], goal: NO_NODE, best: u16::MAX };
+    frontier.push(Position::of(game.start), (0, NO_NODE), 0);
+    let mut search = Search { frontier, seen: &mut seen, goal: NO_NODE, best: u16::MAX };
 
     // The children that wait for the bound, with what each has spent and its parent. There is room
     // for one vector's worth, and for those of one more position.
     let (mut children, mut origins) = ([Position::SORTED; 2 * MAX_LANES], [(0, 0); 2 * MAX_LANES]);
     let (mut len, mut expanded) = (0, 0);
     loop {
+        // The batches double in size, which wastes little in a short search.
         let before = expanded;
-        while len < MAX_LANES && expanded <= before + before / GROWTH {
+        while len < MAX_LANES && expanded <= 2 * before {
             let Some((position, spent, id)) = search.next(&moves) else { break };
             expanded += 1;
             moves.children(
@@ -78,8 +79,7 @@ pub(super) fn search(
         let count = len.min(MAX_LANES);
         let bounds = bound.of(simd, children.first_chunk().expect("it holds two vectors"), count);
         for lane in members(bounds.live) {
-            let (spent, parent) = origins[lane];
-            search.frontier.push(children[lane], spent, parent, spent + bounds.least[lane]);
+            search.frontier.push(children[lane], origins[lane], bounds.least[lane]);
         }
         // No position has more than half a vector of children.
         children.copy_within(MAX_LANES..MAX_LANES * 3 / 2, 0);
@@ -92,7 +92,7 @@ struct Search<'a> {
     frontier: Frontier<'a>,
     /// By hash, the node that was expanded last. A position that is forgotten is only expanded
     /// again, and the search still ends, since every move takes an amphipod out of a room.
-    seen: [NodeId; SEEN],
+    seen: &'a mut [NodeId; SEEN],
     /// The node and the cost of the best game known.
     goal: NodeId,
     best: u16,

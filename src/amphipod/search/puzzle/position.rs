@@ -8,6 +8,8 @@
 //!        each room          kind stands at
 //! ```
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 
 use crate::amphipod::search::game::{Game, WEIGHTS};
@@ -160,7 +162,7 @@ impl Moves {
             let mut gone = u64::from(position.kinds() & nearest & (open * 0xff));
             for room in 0..ROOMS {
                 let top = &self.tops[room][position.leaving(room)];
-                gone |= if position.0 & top.obstacles == 0 { top.leaves } else { 0 };
+                gone |= select_unpredictable(position.0 & top.obstacles == 0, top.leaves, 0);
             }
             if gone == 0 {
                 return position;
