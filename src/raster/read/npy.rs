@@ -17,7 +17,7 @@ const MAX_HEADER_BYTES: usize = 10_000;
 /// An array of numbers has two. The header's parser takes twice as long for each one that it is in.
 const MAX_BRACKETS: usize = 4;
 /// The side of the squares in which an array is transposed, so that each stays in the cache.
-const SQUARE: usize = 64;
+const SQUARE: usize = 32;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
     check_header(bytes)?;
@@ -106,17 +106,18 @@ impl<'a> Array<'a> {
 
 fn transposed<T: Pod>(by_column: &[T], size: Size) -> Result<Vec<T>, ParseError> {
     let Size { rows, columns } = size;
-    let mut by_row = room(size.cells())?;
+    let (mut by_row, mut square) = (room(size.cells())?, [[T::zeroed(); SQUARE]; SQUARE]);
     for top in (0..rows).step_by(SQUARE) {
         let height = SQUARE.min(rows - top);
         by_row.resize((top + height) * columns, T::zeroed());
         for left in (0..columns).step_by(SQUARE) {
-            let sources = &by_column[left * rows..(left + SQUARE).min(columns) * rows];
-            for row in top..top + height {
-                let cells = by_row[row * columns + left..].iter_mut();
-                cells
-                    .zip(sources.chunks_exact(rows))
-                    .for_each(|(cell, column)| *cell = column[row]);
+            let width = SQUARE.min(columns - left);
+            for (x, column) in square[..width].iter_mut().enumerate() {
+                column[..height].copy_from_slice(&by_column[(left + x) * rows + top..][..height]);
+            }
+            for y in 0..height {
+                let cells = &mut by_row[(top + y) * columns + left..][..width];
+                (0..width).for_each(|x| cells[x] = square[x][y]);
             }
         }
     }
