@@ -121,7 +121,7 @@ fn the_sample_is_reproduced_and_terrain_can_be_crossed() {
     let csv = scratch.run("generate raster");
     assert_eq!(scratch.pipe("raster --json", &csv.bytes).answers(), [Some(answer)]);
     for (seed, size) in ["1 --columns 1", "2 --columns 900", "90 --columns 17"].iter().enumerate() {
-        let csv = scratch.run(&format!("generate raster --seed {seed} --rows {size}"));
-        assert!(scratch.pipe("raster --json", &csv.bytes).answers()[0].is_some(), "{size}");
+        scratch.run(&format!("generate raster --seed {seed} --rows {size} -o made.npy")).text();
+        assert!(scratch.run("raster made.npy --json").answers()[0].is_some(), "{size}");
     }
 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use bytemuck::Pod;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::size::{Size, broken, copy_of, numbers, room};
+use super::size::{MAX_CELLS, Size, broken, copy_of, numbers, room};
 use crate::ParseError;
 use crate::raster::{Cost, Raster};
 
@@ -16,6 +16,8 @@ pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 const MAX_HEADER_BYTES: usize = 10_000;
 /// An array of numbers has two. The header's parser takes twice as long for each one that it is in.
 const MAX_BRACKETS: usize = 4;
+/// A shape within the limit has fewer. The header's parser multiplies its numbers without a check.
+const MAX_DIGITS: usize = 16;
 /// The side of the squares in which an array is transposed, so that each stays in the cache.
 const SQUARE: usize = 32;
 
@@ -55,7 +57,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
     }
 }
 
-/// Refuses a header that would make its parser allocate or recurse without bound.
+/// Refuses a header that would make its parser overflow, or allocate or recurse without bound.
 fn check_header(bytes: &[u8]) -> Result<(), ParseError> {
     let (length, text) = match bytes[MAGIC.len()..] {
         [1, _, a, b, ref text @ ..] => (u32::from_le_bytes([a, b, 0, 0]), text),
@@ -66,6 +68,12 @@ fn check_header(bytes: &[u8]) -> Result<(), ParseError> {
     let text = text.ok_or_else(|| broken("array", "its header is cut short or too long"))?;
     if text.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_BRACKETS {
         return Err(not_numbers("records"));
+    }
+    let words = text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+    let numbers = words.filter(|word| word.first().is_some_and(u8::is_ascii_digit));
+    if numbers.map(<[u8]>::len).sum::<usize>() > MAX_DIGITS {
+        let message = format!("this array's shape is past the limit of {MAX_CELLS} cells");
+        return Err(ParseError::new(message));
     }
     Ok(())
 }

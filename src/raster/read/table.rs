@@ -42,7 +42,7 @@ pub(super) fn read(
     let lines = text.data(&FORMAT, warnings)?;
     let mut table = Table::default();
     text::for_each_row(&lines, |parts| table.push(parts))?;
-    table.marks.check()?;
+    table.marks.check(lines[0].text.contains(';'))?;
     let Table { rows, columns, costs, .. } = table;
     let size = Size::new(rows as u64, columns as u64)?;
     if !text::is_list(&lines) {
@@ -195,7 +195,7 @@ impl Costs {
 
 /// What the points and commas inside a table's numbers show of their meaning. `1,234` is a fraction
 /// only if another comma, as in `1,5`, cannot be marking thousands. The same holds of `1.234`
-/// once such a comma has been seen.
+/// where semicolons or decimal commas suggest a language that marks thousands with points.
 #[derive(Default)]
 struct Marks {
     point: Mark,
@@ -219,17 +219,18 @@ impl Marks {
             mark.is_decimal = true;
         } else if mark.doubt.is_none() {
             let message = format!("{} may be a fraction or thousands", ParseError::quote(cell));
-            let hint = "write fractions with a point, and thousands with no mark";
+            let hint = "write thousands with no mark, or give one fraction a fourth decimal";
             mark.doubt = Some(ParseError::at(line, cell, message).with_hint(hint));
         }
     }
 
-    fn check(&mut self) -> Result<(), ParseError> {
+    fn check(&mut self, has_semicolons: bool) -> Result<(), ParseError> {
         let Self { point, comma } = self;
         let doubt = match (point.is_decimal, comma.is_decimal) {
-            (false, true) => point.doubt.take(),
             (true, true) => point.doubt.take().or(comma.doubt.take()),
-            (_, false) => comma.doubt.take(),
+            (false, true) => point.doubt.take(),
+            (true, false) => comma.doubt.take(),
+            (false, false) => comma.doubt.take().or(point.doubt.take().filter(|_| has_semicolons)),
         };
         doubt.map_or(Ok(()), Err)
     }

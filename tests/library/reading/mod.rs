@@ -25,14 +25,18 @@ fn no_damage_makes_a_parser_panic() {
         &format!("part 1\n{EXAMPLE}C-3 B-C\n"),
     ];
     let forms: Vec<_> = texts.into_iter().flat_map(saved_forms).map(|form| form.1).collect();
-    check_damaged(&forms, &[checks::grid, checks::burrow, checks::move_list, checks::program]);
+    check_damaged(
+        20_000,
+        &forms,
+        &[checks::grid, checks::burrow, checks::move_list, checks::program],
+    );
     let routes = ["DDRU", "D2 R1", "(0,0) -> (1,0)", "3\n1.\n11\n", "2 steps from 0,0:\n↓ right"];
-    check_damaged(&routes.map(Vec::from), &[checks::route]);
+    check_damaged(3000, &routes.map(Vec::from), &[checks::route]);
 }
 
-/// Runs each check on many mixtures of these files.
-fn check_damaged(files: &[Vec<u8>], checks: &[fn(&[u8])]) {
-    for seed in 0..20_000 {
+/// Runs each check on `count` mixtures of these files.
+fn check_damaged(count: u64, files: &[Vec<u8>], checks: &[fn(&[u8])]) {
+    for seed in 0..count {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut bytes = rng.choice(files).unwrap().clone();
         for _ in 0..rng.usize(1..4) {

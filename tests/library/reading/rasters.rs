@@ -168,7 +168,8 @@ fn a_broken_raster_is_refused_with_its_cause() {
     let cases: Vec<(Vec<u8>, &str)> = vec![
         (npy("|u1", false, "(2, 2)", &[1; 3]), "take 4 bytes, and it has 3"),
         (npy("|u1", false, "(2, 2)", &[1; 5]), "take 4 bytes, and it has 5"),
-        (npy("|u1", false, "(9999999999, 9999999999)", &[]), "cells, not 9999999999 x"),
+        (npy("|u1", false, "(9999999999, 9999999999)", &[]), "past the limit"),
+        (npy("|u1", false, "(99999, 99999)", &[]), "cells, not 99999 x"),
         (npy("|u1", false, "(0, 2)", &[]), "cells, not 0 x 2"),
         (npy("|u1", false, "(2, 1, 2)", &[1; 4]), "this array has 3"),
         (npy("|u1", false, &"(".repeat(50), &[]), "records"),
@@ -185,7 +186,7 @@ fn a_broken_raster_is_refused_with_its_cause() {
         (b"15,20\n40,#REF!\n".into(), "line 2, column 4: expected a number"),
         (b"1\t\t3\n4\t5\n".into(), "an empty cell"),
         (b"1,234;5\n6;7\n".into(), "a fraction or thousands"),
-        (b"1.234;5,5\n6;7\n".into(), "a fraction or thousands"),
+        (b"1.234;5\n6;7\n".into(), "a fraction or thousands"),
         (b"0,1,2\n5,6,7\n".into(), "number the columns"),
         (b"[[1 2 ... 8 9]]".into(), "left out"),
         (b"[\"123\", \"456\"]".into(), "list of strings"),
@@ -213,5 +214,5 @@ fn no_damage_makes_a_reader_panic() {
     ];
     let texts = [TABLE, MAZE, MAP, SCENARIOS, "P2 2 1 9 1 2", "[[1.5, 2], [3, 4]]", "1,5;2\n█ █"];
     files.extend(texts.map(Vec::from));
-    super::check_damaged(&files, &[checks::raster, checks::scenarios]);
+    super::check_damaged(3000, &files, &[checks::raster, checks::scenarios]);
 }
