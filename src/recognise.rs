@@ -53,6 +53,9 @@ impl Puzzle {
     /// If the input is empty, binary, a web page, or like none of these.
     pub fn recognise(input: impl AsRef<[u8]>) -> Result<Self, ParseError> {
         let bytes = input.as_ref();
+        if let Some(puzzle) = Self::as_published(bytes) {
+            return Ok(puzzle);
+        }
         if RASTER_SIGNS.iter().any(|sign| bytes.starts_with(sign)) {
             return Ok(Self::Raster);
         }
@@ -74,6 +77,23 @@ impl Puzzle {
             true => return Err(head.missing(ANY.what).with_hint(hint)),
             false => of_numbers(&numbers),
         })
+    }
+
+    /// The kinds that plain bytes show at once. Decoding them would add a tenth to the command's
+    /// time, mostly in loading its code.
+    fn as_published(bytes: &[u8]) -> Option<Self> {
+        // A maze with this first row would be longer than five lines.
+        if bytes.starts_with(b"#############\n#...........#\n###") && bytes.len() <= 66 {
+            return Some(Self::Amphipod);
+        }
+        let start: &[u8; 64] = bytes.first_chunk()?;
+        if start.iter().all(|byte| matches!(byte, b'1'..=b'9')) {
+            return Some(Self::Chiton);
+        }
+        // A droid reads a command, and soon tests it with a jump. A grid has no such number.
+        let is_list = start.iter().all(|byte| matches!(byte, b'0'..=b'9' | b',' | b'-'));
+        let jumps = start.array_windows().any(|word| matches!(word, b",1005," | b",1006,"));
+        (is_list && start.starts_with(b"3,") && jumps).then_some(Self::Oxygen)
     }
 
     /// `chiton`, `amphipod`, `oxygen` or `raster`.
