@@ -2,7 +2,7 @@
 
 use super::{Burrow, Illegal, Move, Spot};
 
-/// Legal moves from a start. They need not sort the burrow, and need not be wise.
+/// Legal moves from a start. They need not sort the burrow, and may waste energy.
 ///
 /// ```
 /// use leastway::amphipod::{Attempt, Burrow, MoveList};

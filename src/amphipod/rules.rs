@@ -1,6 +1,6 @@
 //! The rules of the game: every legal move, and why any other is illegal.
 //!
-//! Nothing here knows which moves are wise. The search prunes on its own, and its move lists are
+//! Nothing here knows which moves are good. The search prunes on its own, and its move lists are
 //! replayed under these rules.
 
 use std::fmt;
@@ -99,7 +99,7 @@ impl fmt::Display for Whereabouts {
 }
 
 impl Burrow {
-    /// Every legal move, foolish ones too, ordered by where it starts and then where it stops.
+    /// Every legal move, wasteful ones too, ordered by where it starts and then where it stops.
     pub fn legal_moves(&self) -> Vec<Move> {
         let spots = || (0..self.hallway_len()).map(|column| self.spot_at(column));
         let moves_from = |from| spots().filter_map(move |to| self.judge(from, to).ok());

@@ -41,7 +41,7 @@ use crate::{Control, Stopped};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Starts on one thread, and calls in the others if the burrow proves hard.
+    /// Starts on one thread, and adds the others if the search grows large.
     #[default]
     Auto,
     /// A* on one thread.

@@ -6,7 +6,8 @@
 //! evenly, so a round's positions are close to the best of all. The search ends when a round
 //! expands nothing.
 //!
-//! The serial engine has one shard. The parallel engine has one for each thread that it may use,
+//! A shard finds the positions that it has [`seen`] in a hash table, and works out the [`bound`] of
+//! each new one. The serial engine has one shard. The parallel engine has one for each thread that it may use,
 //! and starts those threads only as its rounds grow large enough to keep them busy.
 
 pub(super) mod bound;
@@ -34,6 +35,9 @@ const MAX_QUOTA: u64 = 2048;
 /// `n` threads work on a round of at least `n * n` times this many expansions, since each reads
 /// what all the others sent.
 const EXPANSIONS_PER_THREAD_PAIR: u64 = 16;
+/// The most shards, and so threads. More would slow every round, and could be kept busy only by a
+/// search of many gigabytes.
+const MAX_SHARDS: usize = 64;
 /// What a thread uses of its stack, and what rayon keeps for it.
 const THREAD_BYTES: u64 = 64 << 10;
 
@@ -57,7 +61,7 @@ pub(super) fn search(
         return Ok((Engine::Serial, shard::found(&serial.shards)));
     }
     drop(serial);
-    let mut parallel = Rounds::new(&task, control.thread_count())?;
+    let mut parallel = Rounds::new(&task, control.thread_count().min(MAX_SHARDS))?;
     parallel.run_on_threads()?;
     Ok((Engine::Parallel, shard::found(&parallel.shards)))
 }

@@ -27,7 +27,7 @@ use crate::cli::output;
 use crate::cli::resources::Resources;
 use crate::cli::solve::Part;
 
-/// A search that lasts longer says so, and gives way to any key.
+/// A search that lasts longer says so, and any key stops it.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     );
     let mut session = Session::new(Record::open(args.file.as_deref(), args.part, args.save)?);
     let played = interact(&mut session, &args.resources).context("cannot use the terminal");
-    take_leave(&mut session.record)?;
+    report_save(&mut session.record)?;
     played.map(|()| ExitCode::SUCCESS)
 }
 
@@ -98,7 +98,7 @@ fn solve(burrow: &Burrow, terminal: &Terminal, resources: &Resources) -> Result<
 }
 
 /// Says where the game is. One that cannot be saved is printed, so that it is not lost.
-fn take_leave(record: &mut Record) -> Result<()> {
+fn report_save(record: &mut Record) -> Result<()> {
     if !record.is_saved()
         && let Err(error) = record.save()
     {
