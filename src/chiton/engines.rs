@@ -24,7 +24,7 @@ pub enum Engine {
     #[default]
     Auto,
     /// Vector passes over diagonals, in memory that grows with the side and not the area.
-    /// It hands over to `Blocks` on a very winding grid, or if neither end is a corner.
+    /// It hands over to `Blocks` on a very winding grid, or if neither end is near a corner.
     Sweep,
     /// Dijkstra's search with a ring of buckets, in one byte a cell.
     Bucket,
@@ -159,14 +159,14 @@ impl<'a> Engines<'a> {
         (start.0.abs_diff(goal.0) as u64, start.1.abs_diff(goal.1) as u64)
     }
 
-    /// The view as seen from the start, if that is a corner and the sweep should go first.
+    /// The view as seen from the start's corner, if it is near one and the sweep should go first.
     fn view_for_sweep(&self, wanted: Wanted) -> Option<View<'a>> {
         // The sweep crosses the whole view. Blocks stop at the goal, after fewer cells than half
         // the square of the steps to it, but take about four times as long over each.
         let steps = self.offsets().0 + self.offsets().1;
         let is_faster = wanted == Wanted::Field || self.view.cells() / 2 <= steps.saturating_pow(2);
         let suits = self.engine != Engine::Blocks && (self.engine != Engine::Auto || is_faster);
-        self.view.seen_from(self.view.cell(self.ends[0])).filter(|_| suits)
+        self.view.seen_from(self.view.cell(self.ends[0]), sweep::NEAR_CORNER).filter(|_| suits)
     }
 
     /// An empty field for `seen`, if one is needed.
@@ -187,7 +187,11 @@ impl<'a> Engines<'a> {
     ) -> Result<Option<Found<'a>>, Stopped> {
         let mut trail = self.trail(seen, wanted != Wanted::Risk)?;
         let mut sweeper = Sweeper { cpu, control: self.control, account: self.account, budget };
-        let risk = sweeper.search(&seen, seen.spot(self.view.cell(self.ends[1])), trail.field())?;
+        let risk = sweeper.search(
+            &seen,
+            self.ends.map(|end| seen.spot(self.view.cell(end))),
+            trail.field(),
+        )?;
         Ok(risk.map(|risk| Found { risk, engine: Engine::Sweep, trail }))
     }
 
@@ -207,8 +211,7 @@ impl<'a> Engines<'a> {
 
         let mut trail = self.trail(*view, wanted == Wanted::Field)?;
         if let Some(field) = trail.field() {
-            let filled =
-                search.fill(&mut field.low_bytes, |distance| blocks::low_bits(distance) as u8)?;
+            let filled = search.fill(&mut field.low_bytes, blocks::low_byte)?;
             return Ok(filled.map(|()| found(0, trail)));
         }
         // In a tiled cave, the search covers most of the box round its ends. If even half of that

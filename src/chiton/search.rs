@@ -5,7 +5,7 @@ use super::engines::{Engine, Engines, Trail, Wanted};
 use super::error::{Bounds, Error, MAX_CELLS};
 use super::grid::Cave;
 use super::periodic;
-use super::sweep::Sweeper;
+use super::sweep::{self, Sweeper};
 use super::view::{self, View};
 use crate::grid::{Cell, Rules, Spot, Walk};
 use crate::memory::Account;
@@ -175,11 +175,12 @@ impl<'a> Search<'a> {
     }
 
     /// The cells that a best route may use, and the ends to search from and to. The sweep starts
-    /// in a corner, so the ends change places if only the goal is one.
+    /// near a corner, so the ends change places if only the goal is near one.
     fn shortest_view(&self) -> Result<(View<'a>, Cell, Cell), Error> {
         let (first, last) = view::reach(self.cave, self.from, self.to);
         let view = self.view(first, last)?;
-        let turns = view.seen_from(self.from).is_none() && view.seen_from(self.to).is_some();
+        let can_start = |cell| view.seen_from(cell, sweep::NEAR_CORNER).is_some();
+        let turns = !can_start(self.from) && can_start(self.to);
         Ok(if turns { (view, self.to, self.from) } else { (view, self.from, self.to) })
     }
 

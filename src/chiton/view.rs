@@ -27,13 +27,14 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The same rectangle seen from `cell`, if that is one of its corners.
-    pub(super) fn seen_from(&self, cell: Cell) -> Option<Self> {
+    /// The same rectangle seen from its corner nearest to `cell`, if that is at most `steps` away.
+    pub(super) fn seen_from(&self, cell: Cell, steps: usize) -> Option<Self> {
         let (row, column) = self.spot(cell);
-        let (last_row, last_column) = (self.rows - 1, self.columns - 1);
-        let is_corner = (row == 0 || row == last_row) && (column == 0 || column == last_column);
-        is_corner
-            .then(|| Self::new(self.cave, cell, self.cell((last_row - row, last_column - column))))
+        let ends = |at: usize, last: usize| if at <= last - at { (0, last) } else { (last, 0) };
+        let (rows, columns) = (ends(row, self.rows - 1), ends(column, self.columns - 1));
+        (row.abs_diff(rows.0) + column.abs_diff(columns.0) <= steps).then(|| {
+            Self::new(self.cave, self.cell((rows.0, columns.0)), self.cell((rows.1, columns.1)))
+        })
     }
 
     pub(super) fn cells(&self) -> u64 {

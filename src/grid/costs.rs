@@ -1,6 +1,7 @@
 //! Where a search gets its costs: from a slice, or from whatever makes them on demand.
 
 use super::Spot;
+use crate::simd;
 
 /// The cells along the side of a block, which is what the block search reads at a time.
 pub(crate) const SIDE: usize = 32;
@@ -22,6 +23,9 @@ pub(crate) trait Costs: Sync {
     /// The cells of the block that starts at `origin`, and the stride from each row to the next.
     /// They may be written to `spare` first.
     fn block<'a>(&'a self, origin: Spot, spare: &'a mut ByteBlock) -> (Cells<'a>, usize);
+
+    /// Hints that the block at `origin` will be read soon.
+    fn prefetch(&self, _origin: Spot) {}
 }
 
 /// Stored costs, row after row.
@@ -49,6 +53,16 @@ pub(crate) use with_slice;
 pub(crate) fn cost_of(stored: impl Into<f64>) -> f64 {
     let value = stored.into();
     if value > 0.0 { value } else { f64::INFINITY }
+}
+
+/// Hints that a block will be used soon, given its first cell and the stride between its rows.
+#[inline(always)]
+pub(super) fn prefetch_block<T>(first: *const T, stride: usize) {
+    for row in (0..SIDE).map(|row| first.wrapping_add(row * stride)) {
+        for column in (0..SIDE).step_by(64 / size_of::<T>()).chain([SIDE - 1]) {
+            simd::prefetch(row.wrapping_add(column));
+        }
+    }
 }
 
 /// Costs that are all in memory.
@@ -82,5 +96,9 @@ impl Costs for Flat<'_> {
             Cells::Doubles(cells) => Cells::Doubles(&cells[start..]),
         };
         (cells, self.columns)
+    }
+
+    fn prefetch(&self, (row, column): Spot) {
+        with_slice!(self.cells, cells => prefetch_block(cells[row * self.columns + column..].as_ptr(), self.columns));
     }
 }

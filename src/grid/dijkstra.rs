@@ -1,10 +1,11 @@
 //! Dijkstra's search for any costs and rules, in eight bytes a cell.
 
+use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use super::queue::{BATCH, Buckets, Queue, Radix};
 use super::rules::STEPS;
-use super::{CELLS_PER_REPORT, Cells, Flat, Query, Spot, cost_of, with_slice};
+use super::{CELLS_PER_REPORT, Cells, Flat, Query, Rules, Spot, cost_of, with_slice};
 use crate::{Control, Stopped, memory};
 
 /// Enough buckets for the dearest byte on a diagonal of length 2, and for the fractions.
@@ -46,15 +47,22 @@ impl Dijkstra {
     ) -> Result<Self, Stopped> {
         let values = memory::zeroed(flat.rows * flat.columns)?;
         let mut this = Self { values, columns: flat.columns };
+        let (share, lengths) = (query.rules.share(), [1.0, query.rules.diagonal]);
         match flat.cells {
             Cells::Bytes(cells) if wants_buckets && Self::suits_buckets(flat, query) => {
                 // No total of bytes comes near 2⁶³, and a signed conversion is one instruction.
                 let whole_part = |distance: f64| distance as i64 as u64;
-                this.run(cells, query, (Buckets::<RING>::default(), whole_part), control)?;
+                let prices = lengths.map(|length| {
+                    from_fn::<_, 256, _>(|byte| cost_of(byte as u8) * share * length)
+                });
+                let price =
+                    |byte: u8, is_diagonal| prices[usize::from(is_diagonal)][usize::from(byte)];
+                this.run((cells, price), query, (Buckets::<RING>::default(), whole_part), control)?;
             }
             // Floats that are not negative order as their bits do.
             cells => with_slice!(cells, cells => {
-                this.run(cells, query, (Radix::default(), f64::to_bits), control)?;
+                let price = |cost, is_diagonal| cost_of(cost) * share * lengths[usize::from(is_diagonal)];
+                this.run((cells, price), query, (Radix::default(), f64::to_bits), control)?;
             }),
         }
         Ok(this)
@@ -74,9 +82,11 @@ impl Dijkstra {
     }
 
     /// Settles cells in the order of their keys. No step between two cells of one key lowers either.
-    fn run<T: Copy + Into<f64>>(
+    ///
+    /// `price` gives what a step pays for one of its cells, given whether it is diagonal.
+    fn run<T: Copy>(
         &mut self,
-        cells: &[T],
+        (cells, price): (&[T], impl Fn(T, bool) -> f64),
         query: &Query<'_>,
         (mut queue, key_of): (impl Queue, impl Fn(f64) -> u64),
         control: &Control<'_>,
@@ -89,21 +99,28 @@ impl Dijkstra {
         }
         let mut goals: Vec<usize> = query.goals.iter().map(index).collect();
 
-        let (mut batch, mut lowered) = ([0; BATCH], Lowered { cells: [(0, 0.0); _], count: 0 });
+        let (mut batch, mut lowered) = ([0; BATCH], [(0, 0.0); _]);
         let (mut settled, mut next_report) = (0, CELLS_PER_REPORT);
         while let Some((key, count)) = queue.pop(&mut batch) {
             while goals.pop_if(|goal| key_of(decode(self.values[*goal])) <= key).is_some() {}
             if key > key_of(query.max_cost) || goals.is_empty() && !query.goals.is_empty() {
                 break;
             }
+            let mut found = 0;
             for &cell in &batch[..count] {
                 // A cell that was lowered after it was queued has been settled under a lesser key.
                 if key_of(decode(self.values[cell])) == key {
                     settled += 1;
-                    self.expand(cells, query, cell, &mut lowered);
+                    expand(
+                        (cells, columns, &price),
+                        &query.rules,
+                        cell,
+                        &mut self.values,
+                        (&mut lowered, &mut found),
+                    );
                 }
             }
-            for &(cell, distance) in &lowered.cells[..std::mem::take(&mut lowered.count)] {
+            for &(cell, distance) in &lowered[..found] {
                 queue.push(key_of(distance), cell);
             }
             if settled >= next_report {
@@ -113,50 +130,50 @@ impl Dijkstra {
         }
         Ok(())
     }
-
-    /// Tries each step out of `cell`. Which will help cannot be predicted, so there is no branch.
-    #[inline(always)]
-    fn expand<T: Copy + Into<f64>>(
-        &mut self,
-        cells: &[T],
-        query: &Query<'_>,
-        cell: usize,
-        lowered: &mut Lowered,
-    ) {
-        let (rules, columns, column) = (query.rules, self.columns, cell % self.columns);
-        let (total, cost) = (decode(self.values[cell]), cost_of(cells[cell]));
-        // A step off the raster stays where it is, which never helps.
-        let up = if cell >= columns { columns.wrapping_neg() } else { 0 };
-        let down = if cell + columns < cells.len() { columns } else { 0 };
-        let (left, right) = (usize::from(column > 0).wrapping_neg(), (column + 1 < columns).into());
-        let offsets = [up, down, left, right];
-
-        let mut offer = |next: usize, is_diagonal: bool, is_allowed: bool| {
-            let distance = rules.after_step(total, (cost, cost_of(cells[next])), is_diagonal);
-            let (old, new) =
-                (self.values[next], select_unpredictable(is_allowed, encode(distance), 0));
-            self.values[next] = old.max(new);
-            lowered.cells[lowered.count % lowered.cells.len()] = (next, distance);
-            lowered.count += usize::from(new > old);
-        };
-        for offset in offsets {
-            offer(cell.wrapping_add(offset), false, true);
-        }
-        if rules.diagonals {
-            let is_clear = offsets.map(|offset| {
-                let is_open = cost_of(cells[cell.wrapping_add(offset)]).is_finite();
-                (offset != 0) & (rules.cuts_corners | is_open)
-            });
-            for (vertical, sideways) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
-                let next = cell.wrapping_add(offsets[vertical]).wrapping_add(offsets[sideways]);
-                offer(next, true, is_clear[vertical] & is_clear[sideways]);
-            }
-        }
-    }
 }
 
-/// The cells that one batch has lowered, with their new distances.
-struct Lowered {
-    cells: [(usize, f64); BATCH * STEPS.len()],
-    count: usize,
+/// Tries each step out of `cell`, and lists the cells that it lowers, with their new distances.
+/// Which those are cannot be predicted, so every one is written down, and only they are counted.
+///
+/// The sums are those of [`Rules::after_step`].
+#[inline(always)]
+fn expand<T: Copy>(
+    (cells, columns, price): (&[T], usize, impl Fn(T, bool) -> f64),
+    rules: &Rules,
+    cell: usize,
+    values: &mut [u64],
+    (lowered, count): (&mut [(usize, f64); BATCH * STEPS.len()], &mut usize),
+) {
+    let (values, column) = (&mut values[..cells.len()], cell % columns);
+    let (total, cost) = (decode(values[cell]), cells[cell]);
+    let leaving = |is_diagonal| if rules.mean { total + price(cost, is_diagonal) } else { total };
+    // A step off the raster stays where it is, which never helps.
+    let up = if cell >= columns { columns.wrapping_neg() } else { 0 };
+    let down = if cell + columns < cells.len() { columns } else { 0 };
+    let (left, right) = (usize::from(column > 0).wrapping_neg(), (column + 1 < columns).into());
+    let offsets = [up, down, left, right];
+
+    let mut offer = |next: usize, before: f64, is_diagonal: bool| {
+        let distance = before + price(cells[next], is_diagonal);
+        let (old, new) = (values[next], encode(distance));
+        values[next] = old.max(new);
+        lowered[*count % lowered.len()] = (next, distance);
+        *count += usize::from(new > old);
+    };
+    let straight = leaving(false);
+    for offset in offsets {
+        offer(cell.wrapping_add(offset), straight, false);
+    }
+    if rules.diagonals {
+        let slanted = leaving(true);
+        let is_clear = offsets.map(|offset| {
+            let is_open = || price(cells[cell.wrapping_add(offset)], false) < f64::INFINITY;
+            (offset != 0) & (rules.cuts_corners || is_open())
+        });
+        for (vertical, sideways) in [(0, 2), (0, 3), (1, 2), (1, 3)] {
+            let offset = offsets[vertical].wrapping_add(offsets[sideways]);
+            let offset = select_unpredictable(is_clear[vertical] & is_clear[sideways], offset, 0);
+            offer(cell.wrapping_add(offset), slanted, true);
+        }
+    }
 }

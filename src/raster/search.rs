@@ -170,8 +170,9 @@ impl<'a> Search<'a> {
         let mut found = None;
         if let Some(search) = self.block_search(&flat, query, &account, true)? {
             let mut distances = memory::zeroed(flat.rows * flat.columns)?;
-            let within = |distance| if distance > self.max_cost { f64::INFINITY } else { distance };
-            let filled = self.unless_dijkstra_fits(search.fill(&mut distances, within), true)?;
+
+            let filled =
+                self.unless_dijkstra_fits(search.fill(&mut distances, |distance| distance), true)?;
             found = filled.map(|()| (distances, Engine::Blocks));
         }
         let (distances, engine) = match found {

@@ -134,15 +134,14 @@ macro_rules! with_vectors {
 }
 pub(crate) use with_vectors;
 
-/// Hints that `value` will be used soon. Without it, a sweep whose rings outgrow the cache waits
-/// for memory.
+/// Hints that `value` will be used soon. Without it, searches that outgrow the cache wait for memory.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has SSE, and a hint cannot fault.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T1>(value.cast());
     }
     let _ = value;
 }

@@ -29,16 +29,16 @@ pub(crate) fn to_previous_lane<S: Simd, V: SimdBase<S>>(values: V, after: V) -> 
 
 /// A vector whose groups are `group(0)`, `group(1)` and so on.
 #[inline(always)]
-pub(crate) fn gather<S: Simd>(simd: S, group: impl Fn(usize) -> [u8; 16]) -> S::u8s {
-    let first = u8x16::load_array(simd, group(0));
+pub(crate) fn gather<'a, S: Simd>(simd: S, group: impl Fn(usize) -> &'a [u8; 16]) -> S::u8s {
+    let first = u8x16::load_array_ref(simd, group(0));
     if const { S::u8s::LEN == 16 } {
         return S::u8s::from_slice(simd, first.as_slice());
     }
-    let half = first.combine(u8x16::load_array(simd, group(1)));
+    let half = first.combine(u8x16::load_array_ref(simd, group(1)));
     if const { S::u8s::LEN == 32 } {
         return S::u8s::from_slice(simd, half.as_slice());
     }
-    let rest = u8x16::load_array(simd, group(2)).combine(u8x16::load_array(simd, group(3)));
+    let rest = u8x16::load_array_ref(simd, group(2)).combine(u8x16::load_array_ref(simd, group(3)));
     S::u8s::from_slice(simd, half.combine(rest).as_slice())
 }
 

@@ -10,7 +10,7 @@ use super::relax::Step;
 use super::risks::BATCH;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use crate::Stopped;
-use crate::grid::ByteField;
+use crate::grid::{ByteField, Spot};
 use crate::memory::{self, Account, Claim};
 use crate::simd::Cpu;
 
@@ -82,6 +82,13 @@ impl<'a> Front<'a> {
             }
         }
         Ok(front)
+    }
+
+    /// Moves a new front without seeds on to a cell of the first strip, and gives that distance 0.
+    pub(super) fn start_at(&mut self, (row, column): Spot) -> Result<(), Overrun> {
+        self.advance(row + column + 1)?;
+        self.strips[0].seed(row + column, slot(row, vectors(self.cpu.bytes())), 0)?;
+        self.step(self.position, 1)
     }
 
     /// The diagonals that have distances and are still in the rings.

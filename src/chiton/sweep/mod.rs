@@ -47,6 +47,8 @@ use crate::{Control, Stopped};
 
 /// A budget that is never spent.
 pub(super) const UNLIMITED: u64 = u64::MAX / 2;
+/// The most steps from its corner that a sweep may start. The shallowest rings reach back that far.
+pub(super) const NEAR_CORNER: usize = 64;
 /// Below this, starting threads costs more than they save.
 const CELLS_FOR_THREADS: u64 = 3_000_000;
 /// Below this, starting again is cheap, so the first rings are shallow: less to clear and to cache.
@@ -109,12 +111,12 @@ impl Sweeper<'_> {
         Ok(None)
     }
 
-    /// The distance from the view's first corner to `goal`, with every distance in `field` if one
-    /// is given. Gives `None` for a grid too winding to sweep.
+    /// The distance from `start`, which is near the view's first corner, to `goal`, with every
+    /// distance in `field` if one is given. Gives `None` for a grid too winding to sweep.
     pub(super) fn search(
         &mut self,
         view: &View<'_>,
-        goal: Spot,
+        [start, goal]: [Spot; 2],
         mut field: Option<&mut ByteField>,
     ) -> Result<Option<u64>, Stopped> {
         let (control, depth) =
@@ -126,10 +128,15 @@ impl Sweeper<'_> {
         let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
         let threads = pool.as_ref().map_or(1, Pool::threads);
         let mut sweep = || {
-            let from_corner = |row| (row == 0).then_some(0);
-            self.deepen(region, depth, from_corner, |front| {
-                cross(front, view, goal, field.as_deref_mut(), threads, &control)
-            })
+            self.deepen(
+                region,
+                depth,
+                |_| None,
+                |mut front| {
+                    front.start_at(start)?;
+                    cross(front, view, goal, field.as_deref_mut(), threads, &control)
+                },
+            )
         };
         match &pool {
             Some(pool) => workers::lead(pool, sweep),

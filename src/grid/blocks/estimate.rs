@@ -1,6 +1,10 @@
 //! A lower bound on the rest of the way to a goal, which steers the search as in A*.
 
-use super::{Edge, Place, SIDE, STEP, Side};
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use super::lane::Distances;
+use super::{Place, STEP, Side};
 use crate::grid::Query;
 
 /// The cost of going straight to the box round the goals, if every cell cost the least.
@@ -38,8 +42,8 @@ impl Estimate {
 
     /// The estimate for each cell on one side of a block.
     #[inline(always)]
-    pub(super) fn along(&self, (row, column): Place, side: Side) -> Edge {
-        let mut estimates = [0.0; SIDE];
+    pub(super) fn along<S: Simd>(&self, simd: S, (row, column): Place, side: Side) -> Distances<S> {
+        let mut estimates = [f64x8::splat(simd, 0.0); 4];
         if self.per_longer == 0.0 {
             return estimates;
         }
@@ -47,15 +51,14 @@ impl Estimate {
             Side::Top | Side::Bottom => ((row, self.rows), (column, self.columns)),
             Side::Left | Side::Right => ((column, self.columns), (row, self.rows)),
         };
-        let greater = |a: f64, b: f64| if a > b { a } else { b };
-        let outside = |at: f64, (low, high): (f64, f64)| greater(greater(low - at, at - high), 0.0);
-        let is_far_side = matches!(side, Side::Bottom | Side::Right);
-        let a = outside(((fixed + usize::from(is_far_side)) * STEP) as f64, fixed_span);
-        let first = (first * STEP) as f64;
-        for (estimate, offset) in estimates.iter_mut().zip(0u8..) {
-            let b = outside(first + f64::from(offset), span);
-            *estimate =
-                greater(a, b) * self.per_longer + (a + b - greater(a, b)) * self.per_shorter;
+        let at = ((fixed + usize::from(matches!(side, Side::Bottom | Side::Right))) * STEP) as f64;
+        let across = f64x8::splat(simd, at - fixed_span.1).max(fixed_span.0 - at).max(0.0);
+        let mut at = f64x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0])
+            + (first * STEP) as f64;
+        for estimate in &mut estimates {
+            let along = (at - span.1).max(-at + span.0).max(0.0);
+            *estimate = along.max(across) * self.per_longer + along.min(across) * self.per_shorter;
+            at += 8.0;
         }
         estimates
     }

@@ -81,37 +81,43 @@ impl<'a, T: Lane> Layout<'a, T> {
     /// One pass down and one up. They share a loop, where each hides the other's latency.
     #[inline(always)]
     fn passes<S: Simd, const K: usize>(&mut self, simd: S, rules: Rules, work: &mut u64) -> Marks {
-        let mut changed = Marks::default();
-        let first = self.dirty_down.trailing_zeros().min(self.dirty_up.leading_zeros()) as usize;
-        // The row that each pass will offer next stays in registers.
-        let mut above = Row::<S, T, K>::load(simd, &self.distances.0[first % SIDE]);
-        let mut below = Row::<S, T, K>::load(simd, &self.distances.0[!first % SIDE]);
-        for down in first..SIDE - 1 {
-            let up = SIDE - 1 - down;
-            if self.dirty_down & (1 << down) != 0 {
-                let columns = self.offer(simd, rules, (down, down + 1), &mut above);
-                self.dirty_down &= !(1 << down);
-                self.touch(u32::from(columns != 0) << (down + 1));
-                changed.add(down + 1, columns);
-                *work += 1;
-            } else {
-                above = Row::load(simd, &self.distances.0[down + 1]);
-            }
-            if up == down + 1 {
-                // The passes cross here, so the one going down has just written this row.
-                below = above;
-            }
-            if self.dirty_up & (1 << up) != 0 {
-                let columns = self.offer(simd, rules, (up, up - 1), &mut below);
-                self.dirty_up &= !(1 << up);
-                self.touch(u32::from(columns != 0) << (up - 1));
-                changed.add(up - 1, columns);
-                *work += 1;
-            } else {
-                below = Row::load(simd, &self.distances.0[up - 1]);
-            }
+        let mut down = Pass::<S, T, K, false>::new(simd, self);
+        let mut up = Pass::<S, T, K, true>::new(simd, self);
+        let first = down.row + up.row;
+        while down.goes_on | up.goes_on {
+            down.step(simd, rules, self);
+            up.step(simd, rules, self);
         }
-        changed
+        *work += (down.row + up.row - first) as u64;
+        (self.dirty_down, self.dirty_up) = (up.lowered.rows, down.lowered.rows);
+        Marks {
+            rows: down.lowered.rows | up.lowered.rows,
+            columns: down.lowered.columns | up.lowered.columns,
+        }
+    }
+
+    /// [`passes`](Self::passes), compiled apart for each kind of rule, so that no row tests for it.
+    #[inline(always)]
+    fn passes_for<S: Simd, const K: usize>(
+        &mut self,
+        simd: S,
+        rules: Rules,
+        work: &mut u64,
+    ) -> Marks {
+        macro_rules! with_constants {
+            ($(($diagonals:literal, $cuts_corners:literal, $mean:literal))*) => {
+                match (rules.diagonals, rules.cuts_corners || !rules.diagonals, rules.mean) {
+                    $(($diagonals, $cuts_corners, $mean) if const { T::HAS_FRACTIONS || !$mean } => {
+                        let (diagonals, cuts_corners, mean) = ($diagonals, $cuts_corners, $mean);
+                        self.passes::<S, K>(simd, Rules { diagonals, cuts_corners, mean, ..rules }, work)
+                    })*
+                    _ => unreachable!("a mean needs fractions"),
+                }
+            };
+        }
+        with_constants!((false, true, false)(true, true, false)(true, false, false)(
+            false, true, true
+        )(true, true, true)(true, false, true))
     }
 
     /// Tries the steps from row `from`, whose distances are `carried`, into row `to`. Leaves that
@@ -150,6 +156,48 @@ impl<'a, T: Lane> Layout<'a, T> {
     }
 }
 
+/// A pass from the first dirty row to the last, and on for as long as it helps.
+struct Pass<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> {
+    /// The row to offer next, and the one after the last dirty one. Upwards, both count from the bottom.
+    row: usize,
+    after_dirty: usize,
+    goes_on: bool,
+    /// The distances of `row`, which stay in registers.
+    carried: Row<S, T, K>,
+    lowered: Marks,
+}
+
+impl<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> Pass<S, T, K, UPWARDS> {
+    #[inline(always)]
+    fn index(row: usize) -> usize {
+        (if UPWARDS { !row } else { row }) % SIDE
+    }
+
+    #[inline(always)]
+    fn new(simd: S, layout: &Layout<'_, T>) -> Self {
+        let dirty = if UPWARDS { layout.dirty_up.reverse_bits() } else { layout.dirty_down };
+        let row = dirty.trailing_zeros() as usize;
+        Self {
+            row,
+            after_dirty: SIDE - dirty.leading_zeros() as usize,
+            goes_on: row < SIDE - 1,
+            carried: Row::load(simd, &layout.distances.0[Self::index(row)]),
+            lowered: Marks::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, simd: S, rules: Rules, layout: &mut Layout<'_, T>) {
+        if self.goes_on {
+            let (from, to) = (Self::index(self.row), Self::index(self.row + 1));
+            let columns = layout.offer(simd, rules, (from, to), &mut self.carried);
+            self.lowered.add(to, columns);
+            self.row += 1;
+            self.goes_on = self.row < SIDE - 1 && (self.row < self.after_dirty || columns != 0);
+        }
+    }
+}
+
 /// Alternates between the two layouts of a block until neither has a dirty row. They must hold the
 /// same distances, and will again. Returns the work done, in rows.
 #[inline(always)]
@@ -166,12 +214,20 @@ pub(super) fn relax<'a, S: Simd, T: Lane, const K: usize, const N: usize>(
     }
     let mut work = 0;
     while this.dirty() | other.dirty() != 0 {
-        let changed = this.passes::<S, K>(simd, rules, &mut work);
+        if !rules.diagonals {
+            // Passes that step into each dirty row also try its steps sideways, which leaves the other
+            // layout nothing to do but what follows from these passes.
+            let rows = this.dirty_down | this.dirty_up;
+            (this.dirty_down, this.dirty_up) = (rows | rows >> 1, rows | rows << 1);
+            (other.dirty_down, other.dirty_up) = (0, 0);
+        }
+        let changed = this.passes_for::<S, K>(simd, rules, &mut work);
         transpose::<S, T, N>(simd, this.distances, other.distances, changed);
         other.touch(changed.columns);
         std::mem::swap(&mut this, &mut other);
         work += COST_OF_A_TURN;
     }
+
     work
 }
 
@@ -197,8 +253,8 @@ pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
                     simd,
                     #[inline(always)]
                     |group| {
-                        let cells = &from.0[top + group * N + i][left..left + N];
-                        bytemuck::pod_read_unaligned(bytemuck::cast_slice(cells))
+                        let row: &[u8] = bytemuck::cast_slice(&from.0[top + group * N + i]);
+                        &row.as_chunks().0[left / N]
                     },
                 ));
             }

@@ -17,6 +17,7 @@
 //! | File | Term | Meaning |
 //! | --- | --- | --- |
 //! | `schedule.rs` | node, job | What is remembered of a block, and a visit that a thread has taken on. |
+//! | `index.rs` | | Finds a block's node. |
 //! | `visit.rs` | interior | The distances of a block's cells. Recent ones are kept, to shorten the next visit. |
 //! | `kernel.rs` | pass, layout | One run over a block's rows, and the block as it is or transposed. |
 //! | `lane.rs` | lane | A distance in 16 bits or as an `f64`. |
@@ -27,6 +28,7 @@
 //! has it off its bottom and right edges.
 
 mod estimate;
+mod index;
 mod kernel;
 mod lane;
 mod output;
@@ -36,6 +38,7 @@ mod visit;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use estimate::Estimate;
+pub(crate) use lane::low_byte;
 use output::{Bands, Output};
 use schedule::Schedule;
 use visit::{Interior, Setting, Visit, Visitor};
@@ -79,12 +82,6 @@ fn at<T>(items: &[(Place, T)], place: Place) -> &[(Place, T)] {
     &rest[..rest.partition_point(|item| item.0 == place)]
 }
 
-/// A whole number from 0 to 2⁵², in the low bits of the result. Unlike `as`, this vectorises.
-#[inline(always)]
-pub(crate) fn low_bits(whole: f64) -> u64 {
-    (whole + (1u64 << 52) as f64).to_bits()
-}
-
 /// About the bytes that a search holds once it has visited this many `cells`.
 pub(crate) fn bytes_for(cells: u64) -> u64 {
     cells / (STEP * STEP) as u64 * size_of::<[Edge; 2]>() as u64
@@ -107,7 +104,9 @@ impl Budget {
         rules: Rules,
         has_buckets: bool,
     ) -> Self {
-        let per_cell_reached = (if has_buckets { 3 } else { 10 }) + 3 * u64::from(rules.diagonals);
+        let per_cell_reached = (if has_buckets { 2 } else { 10 })
+            + 2 * u64::from(rules.diagonals)
+            + u64::from(rules.mean);
         let cells = rows as u64 * columns as u64;
         Self { at_first: 2000 + cells * per_cell_reached / 16, per_cell_reached }
     }
@@ -147,13 +146,14 @@ impl<'a> BlockSearch<'a, '_> {
         self.run(None)
     }
 
-    /// Writes every cell's distance to `field`, through `convert`. Gives `None` if the budget runs out.
+    /// Writes every cell's distance to `field` through `convert`, with infinity for those above
+    /// the query's limit. Gives `None` if the budget runs out.
     pub(crate) fn fill<T: Send>(
         self,
         field: &mut [T],
         convert: impl Fn(f64) -> T + Sync,
     ) -> Result<Option<()>, Stopped> {
-        let bands = Bands::new(field, self.costs.size().1, self.cpu, convert);
+        let bands = Bands::new(field, self.costs.size().1, self.cpu, self.query.max_cost, convert);
         let Some(mut explored) = self.run(Some(&bands))? else { return Ok(None) };
         for (place, interior) in explored.schedule.take_kept() {
             bands.write(place, Some(&interior));
@@ -233,13 +233,20 @@ impl<'a> BlockSearch<'a, '_> {
             };
             drop(shared);
 
-            if let Some((place, interior)) = job.retired.take() {
-                if let Some(output) = output {
-                    output.write(place, Some(&interior));
-                }
-                visitor.recycle(interior);
+            // The visit is long enough to hide the wait for this memory.
+            if let Some((row, column)) = job.next {
+                self.costs.prefetch((row * STEP, column * STEP));
+            }
+            if let Some((output, (place, _))) = output.zip(job.retired.as_ref()) {
+                output.prefetch(*place);
             }
             let interior = visitor.visit(setting, &mut visit, job.interior.take());
+            if let Some((place, retired)) = job.retired.take() {
+                if let Some(output) = output {
+                    output.write(place, Some(&retired));
+                }
+                visitor.recycle(retired);
+            }
             finished = Some((job, interior));
         }
     }

@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use rustc_hash::FxHashMap;
-
+use super::index::Index;
 use super::visit::{Interior, Visit};
 use super::{Edge, Place, SIDE, STEP, Side};
 use crate::Stopped;
 use crate::grid::{Query, Spot};
-use crate::memory::Claim;
+use crate::memory::{self, Claim};
 
 /// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
 /// each step. This factor covers routes of ten thousand million steps.
@@ -20,8 +19,7 @@ const FEWEST_KEPT: usize = 48;
 /// A block that the search has reached, or whose edges it has.
 struct Node {
     place: Place,
-    /// The top edge and the left. The other two belong to the blocks below and to the right.
-    edges: [Edge; 2],
+
     /// The least key that has changed on its edges since its last visit, or infinity.
     key: f64,
     interior: Option<Interior>,
@@ -41,14 +39,18 @@ pub(super) struct Job {
     /// A block that has not been visited for long, whose interior the thread must write out.
     pub(super) retired: Option<(Place, Interior)>,
     retired_node: Option<usize>,
+    /// The block that is likely to be visited next.
+    pub(super) next: Option<Place>,
 }
 
 /// The state of a block search. Threads take turns with it.
 pub(super) struct Schedule<'a> {
     /// The rows and columns of blocks.
     size: (usize, usize),
-    index: FxHashMap<Place, usize>,
+    index: Index,
     nodes: Vec<Node>,
+    /// Each node's top edge and left edge. The other two belong to the blocks below and to the right.
+    edges: Vec<[Edge; 2]>,
     /// The bits of keys, with their nodes. An entry is stale unless its node still has that key.
     queue: BinaryHeap<(Reverse<u64>, usize)>,
     /// The nodes that have an interior, oldest first, and the bytes of those interiors.
@@ -79,8 +81,9 @@ impl<'a> Schedule<'a> {
         goals.sort_unstable();
         let mut this = Self {
             size: (rows.div_ceil(STEP), columns.div_ceil(STEP)),
-            index: FxHashMap::default(),
+            index: Index::default(),
             nodes: Vec::new(),
+            edges: Vec::new(),
             queue: BinaryHeap::new(),
             kept: VecDeque::new(),
             kept_bytes: 0,
@@ -95,7 +98,9 @@ impl<'a> Schedule<'a> {
             claim,
         };
         if query.goals.is_empty() && query.max_cost == f64::INFINITY {
-            this.make_room((this.size.0 + 1) * (this.size.1 + 1))?;
+            let all = (this.size.0 + 1) * (this.size.1 + 1);
+            this.count_memory(all)?;
+            (this.nodes, this.edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
         }
         for &start in query.starts {
             let node = this.node(super::home(start))?;
@@ -135,14 +140,16 @@ impl<'a> Schedule<'a> {
         self.kept_bytes -= interior.as_ref().map_or(0, Interior::bytes);
         self.under_way += 1;
 
-        let retired_node = self.retire();
+        // A block without an interior will want the memory of one.
+        let retired_node = if interior.is_none() { self.retire() } else { None };
         let retired = retired_node.and_then(|index| {
             let node = &mut self.nodes[index];
             (node.is_busy, node.is_kept) = (true, false);
             Some((node.place, node.interior.take()?))
         });
         self.kept_bytes -= retired.as_ref().map_or(0, |(_, interior)| interior.bytes());
-        Ok(Some(Job { nodes, interior, retired, retired_node }))
+        let next = self.queue.peek().map(|&(_, index)| self.nodes[index].place);
+        Ok(Some(Job { nodes, interior, retired, retired_node, next }))
     }
 
     /// The oldest block with an interior, once there are more than the front is likely to revisit.
@@ -231,21 +238,27 @@ impl<'a> Schedule<'a> {
     #[inline(always)]
     fn edge(&mut self, [this, below, right]: [usize; 3], side: Side) -> &mut Edge {
         let (node, edge) = [(this, 0), (below, 0), (this, 1), (right, 1)][side as usize];
-        &mut self.nodes[node].edges[edge]
+        &mut self.edges[node][edge]
     }
 
     /// The node of a block, which is made if need be. One just outside the raster only has edges.
     fn node(&mut self, place: Place) -> Result<usize, Stopped> {
-        if let Some(&index) = self.index.get(&place) {
+        if let Some(index) = self.index.get(place) {
             return Ok(index);
         }
         if self.nodes.len() == self.nodes.capacity() {
-            self.make_room(16 + self.nodes.len() / 4)?;
+            let more = 16 + self.nodes.len() / 4;
+            self.count_memory(self.nodes.len() + more)?;
+            let refused = Stopped::OutOfMemory { needed: self.claim.bytes() };
+            self.nodes
+                .try_reserve_exact(more)
+                .and(self.edges.try_reserve_exact(more))
+                .map_err(|_| refused)?;
         }
-        self.index.insert(place, self.nodes.len());
+        self.index.insert(place, self.nodes.len())?;
+        self.edges.extend_from_slice(const { &[[[f64::INFINITY; SIDE]; 2]] });
         self.nodes.push(Node {
             place,
-            edges: [[f64::INFINITY; SIDE]; 2],
             key: f64::INFINITY,
             interior: None,
             reached: 0,
@@ -255,16 +268,10 @@ impl<'a> Schedule<'a> {
         Ok(self.nodes.len() - 1)
     }
 
-    fn make_room(&mut self, more: usize) -> Result<(), Stopped> {
-        self.count_memory(self.nodes.len() + more)?;
-        let refused = Stopped::OutOfMemory { needed: self.claim.bytes() };
-        self.index.try_reserve(more).and(self.nodes.try_reserve_exact(more)).map_err(|_| refused)
-    }
-
     fn count_memory(&mut self, nodes: usize) -> Result<(), Stopped> {
-        // The index has up to twice the slots that it needs, and is briefly held twice as it grows.
-        let each = size_of::<Node>() + 3 * size_of::<(Place, usize)>();
-        self.claim.resize(nodes as u64 * each as u64 + self.kept_bytes as u64)
+        let each = size_of::<Node>() + size_of::<[Edge; 2]>();
+        self.claim
+            .resize(nodes as u64 * each as u64 + (self.index.bytes() + self.kept_bytes) as u64)
     }
 
     /// The blocks that were never visited.
@@ -272,7 +279,7 @@ impl<'a> Schedule<'a> {
         let places =
             (0..self.size.0).flat_map(|row| (0..self.size.1).map(move |column| (row, column)));
         places
-            .filter(|place| self.index.get(place).is_none_or(|&node| self.nodes[node].reached == 0))
+            .filter(|&place| self.index.get(place).is_none_or(|node| self.nodes[node].reached == 0))
     }
 
     /// Takes the interiors that are still kept.
@@ -286,7 +293,7 @@ impl<'a> Schedule<'a> {
     /// Puts the edges of a block in `visit` after the search, unless it was never visited.
     pub(super) fn recall(&mut self, (row, column): Place, visit: &mut Visit) -> Option<()> {
         let [this, below, right] = [(row, column), (row + 1, column), (row, column + 1)]
-            .map(|place| self.index.get(&place).copied());
+            .map(|place| self.index.get(place));
         let nodes = [this.filter(|&node| self.nodes[node].reached > 0)?, below?, right?];
         visit.place = (row, column);
         visit.edges = Side::ALL.map(|side| *self.edge(nodes, side));

@@ -2,24 +2,26 @@
 
 use bytemuck::zeroed_box;
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, u16x32};
 
 use super::estimate::Estimate;
 use super::kernel::{self, Layout, Marks};
-use super::lane::{Lane, Scale, Square};
+use super::lane::{self, Lane, Square};
 use super::{ByteBlock, Edge, Place, SIDE, STEP, Side};
 use crate::grid::{Cells, Costs, Rules, Spot, cost_of, with_slice};
 use crate::simd::{Cpu, with_vectors};
 
 /// The room that a base leaves under a block's first distances, for later improvements.
 const HEADROOM: f64 = 8192.0;
-/// The most that one step adds to a 16-bit lane: two bytes, for their mean in halves.
-const DEAREST_STEP: u16 = 2 * u8::MAX as u16;
+/// The most that one step adds to a 16-bit lane.
+const DEAREST_STEP: u16 = u8::MAX as u16;
 /// Starting and ending a visit takes about as long as relaxing this many rows.
 const COST_OF_A_VISIT: u64 = 60;
 
 /// The distances of a block's cells. No step among them helps.
 pub(super) enum Interior {
-    Narrow(Box<Square<u16>>, Scale),
+    /// Lanes, and their base.
+    Narrow(Box<Square<u16>>, f64),
     Wide(Box<Square<f64>>),
 }
 
@@ -34,7 +36,10 @@ impl Interior {
     /// The distance of a cell of the raster whose home is this block.
     pub(super) fn distance(&self, (row, column): Spot) -> f64 {
         match self {
-            Self::Narrow(lanes, scale) => lanes.0[row % STEP][column % STEP].to_distance(*scale),
+            Self::Narrow(lanes, base) => match lanes.0[row % STEP][column % STEP] {
+                u16::FAR => f64::INFINITY,
+                lane => base + f64::from(lane),
+            },
             Self::Wide(lanes) => lanes.0[row % STEP][column % STEP],
         }
     }
@@ -47,7 +52,7 @@ pub(super) struct Visit {
     pub(super) edges: [Edge; 4],
     /// For each side, the least key among the cells that the visit lowered, or infinity.
     pub(super) keys: [f64; 4],
-    /// The cells that have a distance.
+    /// About how many cells have a distance: at least 1.
     pub(super) reached: u16,
     /// The work done, in rows of 16-bit lanes.
     pub(super) work: u64,
@@ -108,7 +113,7 @@ impl Visitor {
             Block { setting, cells, stride, size, starts: super::at(&setting.starts, visit.place) };
         visit.work = COST_OF_A_VISIT;
 
-        let has_whole_steps = !rules.diagonals || rules.diagonal == 1.0;
+        let has_whole_steps = !rules.mean && (!rules.diagonals || rules.diagonal == 1.0);
         if matches!(cells, Cells::Bytes(_))
             && has_whole_steps
             && !matches!(kept, Some(Interior::Wide(_)))
@@ -151,28 +156,32 @@ impl Block<'_> {
         buffers: &mut Buffers<u16>,
     ) -> Option<Interior> {
         let Cells::Bytes(bytes) = self.cells else { return None };
-        let (unit, mut nearest) = (self.setting.rules.share(), 0.0);
-        if self.starts.is_empty() {
-            nearest = least(simd, visit.edges.as_flattened()) / unit;
+        let mut least =
+            f64x8::splat(simd, if self.starts.is_empty() { f64::INFINITY } else { 0.0 });
+        for distances in visit.edges.as_flattened().as_chunks().0 {
+            least = least.min(f64x8::load_array_ref(simd, distances));
         }
-        let (kept, scale) = match kept {
-            Some(Interior::Narrow(lanes, scale)) if scale.base <= nearest => (Some(lanes), scale),
-            _ => (None, Scale { base: nearest - HEADROOM, unit, per_unit: 1.0 / unit }),
+        let (kept, base) = match kept {
+            Some(Interior::Narrow(lanes, base)) if base <= least.reduce_min() => {
+                (Some(lanes), base)
+            }
+            _ => (None, least.reduce_min() - HEADROOM),
         };
         let squares = buffers.squares.get_or_insert_with(zeroed_box);
         self.load(bytes, &mut squares[0], |byte| if byte == 0 { u16::FAR } else { byte.into() });
-        let lanes = self.relax::<S, u16, 1, 8>(simd, visit, (kept, scale), buffers);
+        let lanes = self.relax::<S, u16, 1, 8>(simd, visit, (kept, base), buffers);
 
         // Every step out of a reached cell has been tried. If none of those sums can have
         // saturated, the lanes hold what wider ones would. `FAR` wraps to 0 here.
-        let all = lanes.0.as_flattened();
-        if all.iter().fold(0, |most, lane| lane.wrapping_add(1).max(most))
-            >= u16::FAR - DEAREST_STEP
-        {
+        let mut most = u16x32::splat(simd, 0);
+        for row in &lanes.0 {
+            most = most.max(u16x32::load_array_ref(simd, row) + 1);
+        }
+        if most.simd_ge(u16::FAR - DEAREST_STEP).any_true() {
             return None;
         }
-        self.give_out(simd, visit, (&lanes, scale), buffers);
-        Some(Interior::Narrow(lanes, scale))
+        self.give_out(simd, visit, (&lanes, base), buffers);
+        Some(Interior::Narrow(lanes, base))
     }
 
     #[inline(always)]
@@ -184,11 +193,11 @@ impl Block<'_> {
         buffers: &mut Buffers<f64>,
     ) -> Interior {
         let kept = if let Some(Interior::Wide(lanes)) = kept { Some(lanes) } else { None };
-        let (share, scale) = (self.setting.rules.share(), Scale::default());
+        let share = self.setting.rules.share();
         let costs = &mut buffers.squares.get_or_insert_with(zeroed_box)[0];
         with_slice!(self.cells, cells => self.load(cells, costs, |cost| cost_of(cost) * share));
-        let lanes = self.relax::<S, f64, 4, 2>(simd, visit, (kept, scale), buffers);
-        self.give_out(simd, visit, (&lanes, scale), buffers);
+        let lanes = self.relax::<S, f64, 4, 2>(simd, visit, (kept, 0.0), buffers);
+        self.give_out(simd, visit, (&lanes, 0.0), buffers);
         visit.work *= 2;
         Interior::Wide(lanes)
     }
@@ -219,7 +228,7 @@ impl Block<'_> {
         &self,
         simd: S,
         visit: &mut Visit,
-        (kept, scale): (Option<Box<Square<T>>>, Scale),
+        (kept, base): (Option<Box<Square<T>>>, f64),
         buffers: &mut Buffers<T>,
     ) -> Box<Square<T>> {
         let mut changed = [Marks::default(); 2];
@@ -228,7 +237,7 @@ impl Block<'_> {
         if is_fresh {
             lanes.0.as_flattened_mut().fill(T::FAR);
             for &(_, (row, column)) in self.starts {
-                lanes.0[row % STEP][column % STEP] = T::from_distance(0.0, scale);
+                lanes.0[row % STEP][column % STEP] = T::from_distances(simd, &[0.0; SIDE], base)[0];
                 changed[0].add(row % STEP, 1 << (column % STEP));
             }
         }
@@ -240,10 +249,7 @@ impl Block<'_> {
         // The top and the bottom are rows of the first layout, and the other sides of the second.
         for (layout, edges) in visit.edges.as_chunks::<2>().0.iter().enumerate() {
             for (row, edge) in [0, STEP].into_iter().zip(edges) {
-                let mut offers = [T::FAR; SIDE];
-                for column in 0..SIDE {
-                    offers[column] = T::from_distance(edge[column], scale);
-                }
+                let offers = T::from_distances(simd, edge, base);
                 changed[layout].add(row, this.lower::<S, K>(simd, row, &offers));
             }
             let stale = if layout == 0 { Marks::ALL } else { changed[layout] };
@@ -262,34 +268,29 @@ impl Block<'_> {
         &self,
         simd: S,
         visit: &mut Visit,
-        (lanes, scale): (&Square<T>, Scale),
+        (lanes, base): (&Square<T>, f64),
         buffers: &mut Buffers<T>,
     ) {
         let turned = &buffers.squares.get_or_insert_with(zeroed_box)[2];
         let rows = [&lanes.0[0], &lanes.0[STEP], &turned.0[0], &turned.0[STEP]];
         for (side, row) in Side::ALL.into_iter().zip(rows) {
-            let (row, edge) = (*row, &mut visit.edges[side as usize]);
-            let mut keys = self.setting.estimate.along(visit.place, side);
-            for column in 0..SIDE {
-                let new = row[column].to_distance(scale);
-                keys[column] = if new < edge[column] { new + keys[column] } else { f64::INFINITY };
-                edge[column] = new;
+            let (edge, new) = (&mut visit.edges[side as usize], T::to_distances(simd, row, base));
+            let (old, estimates) =
+                (lane::load(simd, edge), self.setting.estimate.along(simd, visit.place, side));
+            let mut key = f64x8::splat(simd, f64::INFINITY);
+            for i in 0..new.len() {
+                key = new[i].simd_lt(old[i]).select(key.min(new[i] + estimates[i]), key);
             }
-            visit.keys[side as usize] = least(simd, &keys);
+            visit.keys[side as usize] = key.reduce_min();
+            lane::store(new, edge);
         }
-        visit.reached = 0;
-        for &lane in lanes.0.as_flattened() {
-            visit.reached += u16::from(lane < T::FAR);
+        // Every eighth row is sample enough for the budget and for reports of progress.
+        visit.reached = 1;
+        for cells in
+            lanes.0.iter().skip(3).step_by(8).flat_map(|row| row.chunks_exact(<T::Vector<S>>::LEN))
+        {
+            let is_reached = <T::Vector<S>>::from_slice(simd, cells).simd_lt(T::FAR);
+            visit.reached += 8 * is_reached.to_bitmask().count_ones() as u16;
         }
     }
-}
-
-/// The least of some whole vectors of numbers.
-#[inline(always)]
-fn least<S: Simd>(simd: S, numbers: &[f64]) -> f64 {
-    let mut least = S::f64s::splat(simd, f64::INFINITY);
-    for vector in numbers.chunks_exact(S::f64s::LEN) {
-        least = least.min(S::f64s::from_slice(simd, vector));
-    }
-    least.reduce_min()
 }
