@@ -2,7 +2,7 @@
 
 use super::grid::Lift;
 use super::view::View;
-use crate::grid::{ByteBlock, Cells, Costs, SIDE, Spot};
+use crate::grid::{ByteBlock, Cells, Costs, SIDE, Spot, prefetch_block};
 
 /// For a view that is not mirrored.
 impl Costs for View<'_> {
@@ -39,5 +39,14 @@ impl Costs for View<'_> {
             (row, lift) = if row + 1 < height { (row + 1, lift) } else { (0, lift + Lift(1)) };
         }
         (Cells::Bytes(spare), SIDE)
+    }
+
+    fn prefetch(&self, origin: Spot) {
+        // A small tile stays in the cache by itself.
+        let grid = self.cave.grid;
+        if grid.padded_risks().len() > 1 << 19 {
+            let (row, column, _) = self.cave.locate(self.cell(origin));
+            prefetch_block(grid.row(row)[column..].as_ptr(), grid.columns());
+        }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) trait Costs: Sync {
     fn block<'a>(&'a self, origin: Spot, spare: &'a mut ByteBlock) -> (Cells<'a>, usize);
 
     /// Hints that the block at `origin` will be read soon.
-    fn prefetch(&self, _origin: Spot) {}
+    fn prefetch(&self, origin: Spot);
 }
 
 /// Stored costs, row after row.
@@ -57,7 +57,7 @@ pub(crate) fn cost_of(stored: impl Into<f64>) -> f64 {
 
 /// Hints that a block will be used soon, given its first cell and the stride between its rows.
 #[inline(always)]
-pub(super) fn prefetch_block<T>(first: *const T, stride: usize) {
+pub(crate) fn prefetch_block<T>(first: *const T, stride: usize) {
     for row in (0..SIDE).map(|row| first.wrapping_add(row * stride)) {
         for column in (0..SIDE).step_by(64 / size_of::<T>()).chain([SIDE - 1]) {
             simd::prefetch(row.wrapping_add(column));

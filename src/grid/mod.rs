@@ -25,7 +25,7 @@ mod rules;
 mod walk;
 
 pub use cell::Cell;
-pub(crate) use costs::{ByteBlock, Cells, Costs, Flat, SIDE, cost_of, with_slice};
+pub(crate) use costs::{ByteBlock, Cells, Costs, Flat, SIDE, cost_of, prefetch_block, with_slice};
 pub(crate) use dijkstra::Dijkstra;
 pub(crate) use field::ByteField;
 pub(crate) use flood::ByteCosts;

@@ -30,16 +30,18 @@
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
 
 mod costs;
+mod engine;
 mod error;
 mod field;
 mod read;
 mod search;
 
 pub use costs::{Cost, Raster};
+pub use engine::Engine;
 pub use error::Error;
 pub use field::Field;
 pub use read::Scenario;
-pub use search::{Engine, Search, Solution};
+pub use search::{Search, Solution};
 
 pub use crate::grid::{Cell, Rules};
 pub use crate::simd::Backend;

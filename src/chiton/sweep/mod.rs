@@ -18,10 +18,12 @@
 //! | `front.rs` | front, window | The newest diagonal, and all those that the rings hold. |
 //! | `relax.rs` | step | One move of the front, by a few batches in every strip. |
 //! | `workers.rs` | | The threads that share a step. |
+//! | `meet.rs` | | Two sweeps at once, from opposite corners. |
 //! | `snapshot.rs` | snapshot | A copy of the window. |
 
 mod front;
 mod kernel;
+mod meet;
 mod region;
 mod relax;
 mod risks;
@@ -33,6 +35,7 @@ mod workers;
 pub(super) use front::Front;
 use front::RingStore;
 pub(super) use kernel::{Overrun, ROWS};
+use meet::Meeting;
 pub(super) use region::{Region, Shape};
 pub(super) use risks::RiskTable;
 pub(super) use snapshot::Snapshot;
@@ -47,12 +50,12 @@ use crate::{Control, Stopped};
 
 /// A budget that is never spent.
 pub(super) const UNLIMITED: u64 = u64::MAX / 2;
-/// The most steps from its corner that a sweep may start. The shallowest rings reach back that far.
+/// The most steps from its corner that a sweep may start.  It must lie in the first strip.
 pub(super) const NEAR_CORNER: usize = 64;
 /// Below this, starting threads costs more than they save.
 const CELLS_FOR_THREADS: u64 = 3_000_000;
-/// Below this, starting again is cheap, so the first rings are shallow: less to clear and to cache.
-const CELLS_FOR_DEEP_RINGS: u64 = 1_000_000;
+/// The depth of rings that a large cave seldom overruns.
+const DEEP_RINGS: usize = 256;
 
 /// Why one attempt at a sweep ended early.
 pub(super) enum Halt {
@@ -82,11 +85,11 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl Sweeper<'_> {
-    /// A budget for `view` that costs less than Dijkstra's search would: 64 passes over each cell,
+    /// A budget for `view` that costs less than the block search would: 40 passes over each cell,
     /// where ordinary grids take about 13, and a few more over the lanes that hang off its edges.
     pub(super) fn fair_budget(view: &View<'_>) -> u64 {
         let diagonals = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
-        64 * view.cells() / ROWS as u64 + 8 * diagonals
+        40 * view.cells() / ROWS as u64 + 8 * diagonals
     }
 
     /// Calls `attempt` on a new front with ever deeper rings, from `depth`, until it succeeds.
@@ -119,15 +122,22 @@ impl Sweeper<'_> {
         [start, goal]: [Spot; 2],
         mut field: Option<&mut ByteField>,
     ) -> Result<Option<u64>, Stopped> {
-        let (control, depth) =
-            (self.control, if view.cells() < CELLS_FOR_DEEP_RINGS { 128 } else { 256 });
+        let (control, depth) = (self.control, first_depth(view, start));
         let risks = RiskTable::new(view, self.account)?;
         let region = Region::plane(&risks, view);
 
         let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
         let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
         let threads = pool.as_ref().map_or(1, Pool::threads);
+        let is_across = (start, goal) == ((0, 0), (view.rows - 1, view.columns - 1));
         let mut sweep = || {
+            if threads > 1 && is_across && field.is_none() && meet::suits(view) {
+                match meet::across(self, view, threads)? {
+                    Some(Meeting::Proved(distance)) => return Ok(Some(distance)),
+                    Some(Meeting::InDoubt) => {}
+                    None => return Ok(None),
+                }
+            }
             self.deepen(
                 region,
                 depth,
@@ -143,6 +153,17 @@ impl Sweeper<'_> {
             None => sweep(),
         }
     }
+}
+
+/// The depth of the first rings. In a small view, routes turn back less and starting again is
+/// cheap, while fresh memory takes longer than the sweep. They always reach from `start` to the corner.
+fn first_depth(view: &View<'_>, start: Spot) -> usize {
+    let depth = match view.cells() {
+        ..300_000 => DEEP_RINGS / 4,
+        300_000..1_000_000 => DEEP_RINGS / 2,
+        _ => DEEP_RINGS,
+    };
+    depth.max((4 * (start.0 + start.1)).next_power_of_two())
 }
 
 /// Takes the front across the whole view: a best route may come back from beyond its goal.

@@ -4,8 +4,12 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 use super::lane::Distances;
-use super::{Place, STEP, Side};
+use super::place::{Place, STEP, Side};
 use crate::grid::Query;
+
+/// On even ground, many blocks would have the same key. Understating the estimate a little puts
+/// those nearer the start first, which saves up to half of the visits.
+const UNDERSTATED: f64 = 1.0 - 1.0 / 1024.0;
 
 /// The cost of going straight to the box round the goals, if every cell cost the least.
 ///
@@ -36,7 +40,7 @@ impl Estimate {
         let diagonal = if query.rules.diagonals { query.rules.diagonal.min(2.0) } else { 2.0 };
         let (longer, shorter) = (diagonal.min(1.0), (diagonal - 1.0).max(0.0));
         // Below this, a product loses so many digits that it could round up by more than the slack.
-        let least = if least * longer < 1e-300 { 0.0 } else { least };
+        let least = if least * longer < 1e-300 { 0.0 } else { least * UNDERSTATED };
         Self { rows, columns, per_longer: least * longer, per_shorter: least * shorter }
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Place;
+use super::place::Place;
 use crate::Stopped;
 
 /// Neighbouring blocks share an entry, this many each way, so the search's front stays in the cache.

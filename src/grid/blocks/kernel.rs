@@ -15,9 +15,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::SIDE;
 use super::lane::{Lane, Square};
-use crate::grid::Rules;
+use crate::grid::{Rules, SIDE};
 use crate::simd::{gather, to_next_lane, to_previous_lane, transpose_groups};
 
 /// Some of a block's rows and columns, one bit for each.

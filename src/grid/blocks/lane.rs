@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u16x32, u32x16, u64x8};
 
-use super::SIDE;
+use crate::grid::SIDE;
 
 /// A number for each cell of a block.
 #[derive(Clone, Copy)]

@@ -23,64 +23,40 @@
 //! | `lane.rs` | lane | A distance in 16 bits or as an `f64`. |
 //! | `estimate.rs` | estimate | The lower bound in a key. |
 //! | `output.rs` | band | The rows of a field that one row of blocks writes. |
-//!
-//! A *place* is a block's row and column among the blocks. A cell's *home* is the one block that
-//! has it off its bottom and right edges.
+//! | `place.rs` | place, home | A block's row and column among the blocks, and the one block that writes a cell. |
+//! | `lock.rs` | | How threads take turns. |
 
 mod estimate;
 mod index;
 mod kernel;
 mod lane;
+mod lock;
 mod output;
+mod place;
 mod schedule;
 mod visit;
 
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::sync::Mutex;
 
 use estimate::Estimate;
 pub(crate) use lane::low_byte;
+use lock::lock;
 use output::{Bands, Output};
+use place::{Edge, Place, STEP, home};
 use schedule::Schedule;
 use visit::{Interior, Setting, Visit, Visitor};
 
-use super::{ByteBlock, CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
+use super::{CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
 use crate::memory::Account;
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 
-/// The cells from one block to the next.
-const STEP: usize = SIDE - 1;
 /// Until a search has done this much work, starting threads costs more than they save.
 const WORK_FOR_THREADS: u64 = 400_000;
 /// The queued blocks that keep one thread busy.
 const QUEUED_PER_THREAD: usize = 16;
 /// Threads spend about a sixth of their time holding the schedule, so more would only wait for it.
 const MOST_THREADS: usize = 6;
-
-type Place = (usize, usize);
-type Edge = [f64; SIDE];
-
-#[derive(Clone, Copy)]
-enum Side {
-    Top,
-    Bottom,
-    Left,
-    Right,
-}
-
-impl Side {
-    const ALL: [Self; 4] = [Self::Top, Self::Bottom, Self::Left, Self::Right];
-}
-
-fn home((row, column): Spot) -> Place {
-    (row / STEP, column / STEP)
-}
-
-/// The items at `place`, from a list that is sorted by place.
-fn at<T>(items: &[(Place, T)], place: Place) -> &[(Place, T)] {
-    let rest = &items[items.partition_point(|item| item.0 < place)..];
-    &rest[..rest.partition_point(|item| item.0 == place)]
-}
 
 /// About the bytes that a search holds once it has visited this many `cells`.
 pub(crate) fn bytes_for(cells: u64) -> u64 {
@@ -281,19 +257,6 @@ impl<'a> BlockSearch<'a, '_> {
         }
         if pause(schedule) { Ok(None) } else { schedule.take(visit).map_err(Halt::Stopped) }
     }
-}
-
-/// Takes a lock that is only ever held briefly, without going to sleep. `None` after a panic.
-fn lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-    for attempt in 1u64.. {
-        match mutex.try_lock() {
-            Ok(guard) => return Some(guard),
-            Err(TryLockError::Poisoned(_)) => break,
-            Err(TryLockError::WouldBlock) if attempt % 256 == 0 => std::thread::yield_now(),
-            Err(TryLockError::WouldBlock) => std::hint::spin_loop(),
-        }
-    }
-    None
 }
 
 /// Halts the search if its thread panics, so that no other waits for that thread's job.

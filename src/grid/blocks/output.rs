@@ -6,9 +6,10 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 use super::lane::Lane;
+use super::lock::lock;
+use super::place::{Place, STEP};
 use super::visit::Interior;
-use super::{Place, STEP};
-use crate::grid::costs::prefetch_block;
+use crate::grid::prefetch_block;
 use crate::simd::{Cpu, with_vectors};
 
 /// Where a search puts an interior that it no longer keeps. A block that is visited again is
@@ -47,7 +48,7 @@ impl<'a, T, F: Fn(f64) -> T> Bands<'a, T, F> {
 
     #[inline(always)]
     fn write_on<S: Simd>(&self, simd: S, (row, column): Place, interior: Option<&Interior>) {
-        let Some(mut band) = super::lock(&self.bands[row]) else { return };
+        let Some(mut band) = lock(&self.bands[row]) else { return };
         let unreached = f64x8::splat(simd, f64::INFINITY);
         for (row, cells) in band.chunks_exact_mut(self.columns).enumerate() {
             let mut vectors = match interior {

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::index::Index;
+use super::place::{Edge, Place, STEP, Side, at, home};
 use super::visit::{Interior, Visit};
-use super::{Edge, Place, SIDE, STEP, Side};
 use crate::Stopped;
-use crate::grid::{Query, Spot};
+use crate::grid::{Query, SIDE, Spot};
 use crate::memory::{self, Claim};
 
 /// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
@@ -77,7 +77,7 @@ impl<'a> Schedule<'a> {
         claim: Claim<'a>,
     ) -> Result<Self, Stopped> {
         let mut goals: Vec<_> =
-            query.goals.iter().zip(0..).map(|(&goal, i)| (super::home(goal), (goal, i))).collect();
+            query.goals.iter().zip(0..).map(|(&goal, i)| (home(goal), (goal, i))).collect();
         goals.sort_unstable();
         let mut this = Self {
             size: (rows.div_ceil(STEP), columns.div_ceil(STEP)),
@@ -103,7 +103,7 @@ impl<'a> Schedule<'a> {
             (this.nodes, this.edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
         }
         for &start in query.starts {
-            let node = this.node(super::home(start))?;
+            let node = this.node(home(start))?;
             this.enqueue(node, 0.0);
         }
         Ok(this)
@@ -217,7 +217,7 @@ impl<'a> Schedule<'a> {
     }
 
     fn note_goals(&mut self, place: Place, interior: &Interior) {
-        let goals = super::at(&self.goals, place);
+        let goals = at(&self.goals, place);
         for &(_, (goal, number)) in goals {
             let (old, new) = (self.totals[number], interior.distance(goal));
             self.unreached_goals -= usize::from(old.is_infinite() && new.is_finite());

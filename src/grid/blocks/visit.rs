@@ -7,8 +7,8 @@ use fearless_simd::{f64x8, u16x32};
 use super::estimate::Estimate;
 use super::kernel::{self, Layout, Marks};
 use super::lane::{self, Lane, Square};
-use super::{ByteBlock, Edge, Place, SIDE, STEP, Side};
-use crate::grid::{Cells, Costs, Rules, Spot, cost_of, with_slice};
+use super::place::{Edge, Place, STEP, Side, at};
+use crate::grid::{ByteBlock, Cells, Costs, Rules, SIDE, Spot, cost_of, with_slice};
 use crate::simd::{Cpu, with_vectors};
 
 /// The room that a base leaves under a block's first distances, for later improvements.
@@ -110,7 +110,7 @@ impl Visitor {
         let (rows, columns) = setting.costs.size();
         let size = ((rows - origin.0).min(SIDE), (columns - origin.1).min(SIDE));
         let block =
-            Block { setting, cells, stride, size, starts: super::at(&setting.starts, visit.place) };
+            Block { setting, cells, stride, size, starts: at(&setting.starts, visit.place) };
         visit.work = COST_OF_A_VISIT;
 
         let has_whole_steps = !rules.mean && (!rules.diagonals || rules.diagonal == 1.0);

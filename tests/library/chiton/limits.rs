@@ -44,6 +44,16 @@ fn the_sweep_fits_where_dijkstra_is_refused_with_its_size() {
         };
         assert!((9_000_000..9_100_000).contains(&needed), "{needed}");
     }
+    // Away from the corners, a route needs only the blocks round its ends.
+    let vast = Search::new(grid.tiled(1_000_000, 1_000_000).unwrap())
+        .control(Control::new().memory_limit(4 << 20));
+    let vast = vast.from(Cell::new(500_000, 500_000));
+    assert_eq!(vast.to(Cell::new(500_400, 500_400)).route().unwrap().0.engine, Engine::Blocks);
+    let refused = vast.to(Cell::new(550_000, 550_000)).solve();
+    assert!(
+        matches!(refused, Err(Error::Stopped(Stopped::MemoryLimit { needed: 600_000_000.., .. }))),
+        "{refused:?}"
+    );
 }
 
 #[test]

@@ -23,6 +23,22 @@ fn bounds(search: Search<'_>) -> (u64, u64) {
 
 /// With sides of 1,500 cells or more, the middle is several periods of a small tile long.
 #[test]
+fn swapping_the_corners_is_answered_from_the_proof() {
+    let grid = Grid::parse(include_str!("../../../inputs/chiton.txt")).unwrap();
+    let swapped = |tiles, engine| {
+        let cave = grid.tiled(tiles, tiles).unwrap();
+        Search::new(cave).from(cave.last()).to(Default::default()).engine(engine).solve().unwrap()
+    };
+    let proved = swapped(20, Engine::Periodic);
+    assert_eq!((proved.engine, proved.risk), (Engine::Periodic, swapped(20, Engine::Sweep).risk));
+    assert_eq!(
+        proved.bounds.map(|bounds| (bounds.lower, bounds.upper)),
+        Some((proved.risk, proved.risk))
+    );
+    assert_eq!(swapped(1_000_000, Engine::Auto).engine, Engine::Periodic);
+}
+
+#[test]
 fn bounds_hold_on_random_tiles() {
     let backends: Vec<_> = Backend::available().collect();
     let mut proved = 0;

@@ -283,9 +283,9 @@ fn transpose<S: Simd>(simd: S, entries: &[[u16; 16]], len: usize, tables: &mut [
         let mut square = [S::u8s::splat(simd, 0); 16];
         for (at, bytes) in square.iter_mut().enumerate() {
             let costs =
-                S::u16s::from_bytes(gather(simd, |group| halves[first + 16 * group + at][0]));
+                S::u16s::from_bytes(gather(simd, |group| &halves[first + 16 * group + at][0]));
             let stops =
-                S::u16s::from_bytes(gather(simd, |group| halves[first + 16 * group + at][1]));
+                S::u16s::from_bytes(gather(simd, |group| &halves[first + 16 * group + at][1]));
             let is_possible = stops.simd_lt(u16::NEVER as u16);
             let stops =
                 is_possible.select(stops.min(most_stops - 1), S::u16s::splat(simd, most_stops));
