@@ -86,10 +86,10 @@ pub(super) struct Sweeper<'a> {
 
 impl Sweeper<'_> {
     /// A budget for `view` that costs less than the block search would: 40 passes over each cell,
-    /// where ordinary grids take about 13, and a few more over the lanes that hang off its edges.
+    /// where ordinary grids take about 13, and 16 over the lanes that hang off its edges.
     pub(super) fn fair_budget(view: &View<'_>) -> u64 {
         let diagonals = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
-        40 * view.cells() / ROWS as u64 + 8 * diagonals
+        24 * view.cells() / ROWS as u64 + 16 * diagonals
     }
 
     /// Calls `attempt` on a new front with ever deeper rings, from `depth`, until it succeeds.
@@ -132,10 +132,11 @@ impl Sweeper<'_> {
         let is_across = (start, goal) == ((0, 0), (view.rows - 1, view.columns - 1));
         let mut sweep = || {
             if threads > 1 && is_across && field.is_none() && meet::suits(view) {
-                match meet::across(self, view, threads)? {
-                    Some(Meeting::Proved(distance)) => return Ok(Some(distance)),
-                    Some(Meeting::InDoubt) => {}
-                    None => return Ok(None),
+                match meet::across(self, view, threads) {
+                    Ok(Some(Meeting::Proved(distance))) => return Ok(Some(distance)),
+                    // One sweep needs half the memory of two.
+                    Ok(Some(Meeting::InDoubt)) | Err(Stopped::MemoryLimit { .. }) => {}
+                    ended => return ended.map(|_| None),
                 }
             }
             self.deepen(

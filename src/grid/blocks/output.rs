@@ -66,11 +66,11 @@ impl<'a, T, F: Fn(f64) -> T> Bands<'a, T, F> {
                 // The last column belongs to the next block, so the last vector starts one earlier.
                 vectors[3] = vectors[2].slide::<7>(vectors[3]);
                 for (first, vector) in [0, 8, 16, STEP - 8].into_iter().zip(vectors) {
-                    self.store(&*vector, &mut cells[first..first + 8]);
+                    self.store(&vector, &mut cells[first..first + 8]);
                 }
             } else {
                 for (cells, vector) in cells.chunks_mut(8).zip(vectors) {
-                    self.store(&*vector, cells);
+                    self.store(&vector, cells);
                 }
             }
         }
