@@ -49,11 +49,11 @@ fn add_layer(heights: &mut [usize], (row, first): (usize, usize), spacing: usize
     let point = |y: usize, x: usize| {
         Rng::new(((y as u64) << 32 | x as u64).wrapping_add(layer << 30 | layer)).below(ONE)
     };
-    let blend = |a: usize, b: usize, along: usize| {
-        let share = along * ONE / spacing;
-        let eased = share * share / ONE * (3 * ONE - 2 * share) / ONE;
-        (a * (ONE - eased) + b * eased) / ONE
-    };
+    let eased: [usize; SPACINGS[0]] = std::array::from_fn(|along| {
+        let share = ONE.min(along * ONE / spacing);
+        share * share / ONE * (3 * ONE - 2 * share) / ONE
+    });
+    let blend = |a: usize, b: usize, at: usize| (a * (ONE - eased[at]) + b * eased[at]) / ONE;
     let y = row / spacing;
     let on_lattice = |x| blend(point(y, x), point(y + 1, x), row % spacing);
     for (cells, x) in heights.chunks_mut(spacing).zip(first / spacing..) {

@@ -76,7 +76,7 @@ impl FromStr for Cell {
     }
 }
 
-/// A line that `--path` prints beside its routes.
+/// A line that `--path` prints beside its routes, or that names a part.
 enum Heading {
     /// It comes before the steps from this cell.
     StepsFrom(Cell),
@@ -90,7 +90,8 @@ fn heading(line: &str) -> Option<Heading> {
     }
     let is_result = line.contains("  least risk across ");
     let is_labelled = ["note: ", "time: "].iter().any(|label| line.starts_with(label));
-    (is_result || is_labelled || line.ends_with(": chiton")).then_some(Heading::Other)
+    let is_part = matches!(line.trim_end_matches(':'), "part 1" | "part 2" | "Part 1" | "Part 2");
+    (is_result || is_labelled || is_part || line.ends_with(": chiton")).then_some(Heading::Other)
 }
 
 /// Whether a line may be part of a route, perhaps a damaged one, and not a title.

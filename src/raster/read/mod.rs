@@ -33,9 +33,6 @@ const OTHER_FORMATS: [(&[&[u8]], &str, &str); 4] = [
 ];
 
 impl<'a> Raster<'a> {
-    /// The most cells that [`parse`](Self::parse) reads.
-    pub const MAX_PARSED_CELLS: u64 = size::MAX_CELLS;
-
     /// Reads a raster in any of these formats. Bytes in a row-major array or a raw PGM are used
     /// where they lie.
     ///
@@ -58,8 +55,7 @@ impl<'a> Raster<'a> {
     ///
     /// # Errors
     ///
-    /// A file that is damaged, in another format, or of more than
-    /// [`MAX_PARSED_CELLS`](Self::MAX_PARSED_CELLS).
+    /// A file that is damaged, in another format, or of more than 2³⁰ cells.
     pub fn parse(input: &'a (impl AsRef<[u8]> + ?Sized)) -> Result<Self, ParseError> {
         Self::parse_with_warnings(input).map(|(raster, _)| raster)
     }

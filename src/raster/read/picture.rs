@@ -16,6 +16,8 @@ pub(super) const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
 
 /// The most that the compression in a PNG can shrink its data.
 const GREATEST_SHRINKAGE: u64 = 1032;
+/// The most bytes that a PNG may unpack to, which is as many as an input may have.
+const MAX_UNPACKED_BYTES: usize = 1 << 30;
 
 pub(super) fn png(bytes: &[u8]) -> Result<Raster<'static>, ParseError> {
     let damaged = |cause| broken("picture", cause);
@@ -37,7 +39,8 @@ pub(super) fn png(bytes: &[u8]) -> Result<Raster<'static>, ParseError> {
     };
 
     let mut reader = decoder.read_info().map_err(damaged)?;
-    let length = reader.output_buffer_size().unwrap_or(usize::MAX);
+    let length = reader.output_buffer_size().filter(|&length| length <= MAX_UNPACKED_BYTES);
+    let length = length.ok_or_else(|| ParseError::new("this picture unpacks to over 1 GiB"))?;
     let mut samples = memory::zeroed(length).map_err(no_memory)?;
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
     if frame.buffer_size() != length || reader.info().is_animated() {

@@ -124,6 +124,8 @@ fn every_form_of_a_route_reads_alike() {
     ] {
         assert_eq!(text.parse::<Route>().map(|r| r.to_string()), Ok("DDRRU".into()), "{text:?}");
     }
+    let (parts, warnings) = Route::parse_all("Part 1:\nDR\nPart 2:\nD9 R9", ORIGIN).unwrap();
+    assert_eq!((parts.len(), parts[1].steps().len(), warnings.len()), (2, 18, 0));
     assert_eq!(Route::default().to_string().parse(), Ok(Route::default()));
 }
 

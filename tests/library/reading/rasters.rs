@@ -129,6 +129,38 @@ fn tables_read_as_people_save_them() {
 }
 
 #[test]
+fn random_tables_and_drawings_read_as_they_were_written() {
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let (rows, columns) = (rng.usize(1..6), rng.usize(2..80));
+        let mut write = |gap: &str, cell: &dyn Fn(&mut Rng) -> (String, f64)| {
+            let cells: Vec<Vec<_>> =
+                (0..rows).map(|_| (0..columns).map(|_| cell(&mut rng)).collect()).collect();
+            let line =
+                |row: &Vec<(String, _)>| Vec::from_iter(row.iter().map(|c| &c.0[..])).join(gap);
+            let text = cells.iter().map(line).collect::<Vec<_>>().join("\n");
+            let expected = cells.iter().map(|row| Vec::from_iter(row.iter().map(|cell| cell.1)));
+            assert_eq!(costs(&text), Vec::from_iter(expected), "seed {seed}");
+        };
+        // Most rows take the fast path, and a rare cell turns one back or widens the table.
+        write([",", ";", " ", "\t"][seed as usize % 4], &|rng| {
+            let cost = match rng.u8(..) {
+                0 => rng.u64(..1 << 40) as f64,
+                1 => 0.5,
+                _ => rng.u8(..).into(),
+            };
+            (cost.to_string(), cost)
+        });
+        write("", &|rng| match rng.u8(..) {
+            0 => ("█".into(), 0.0),
+            1..50 => ("#".into(), 0.0),
+            50..100 => (".".into(), 1.0),
+            digit => ((digit % 10).to_string(), (digit % 10).into()),
+        });
+    }
+}
+
+#[test]
 fn drawings_and_maps_bring_their_own_ends_and_rules() {
     for text in [
         MAZE,
