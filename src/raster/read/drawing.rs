@@ -50,8 +50,11 @@ pub(super) fn read(
         let wanted = *columns.get_or_insert(margins.map_or(found, |margins| margins.width));
         if found != wanted {
             let message = format!("this row has {found} cells, and another has {wanted}");
-            return Err(ParseError::at(line, &cells[cells.len()..], message)
-                .with_hint("every row must be equally long; draw floor at a row's end as '.'"));
+            let hint = match margins {
+                Some(_) => "every row must be equally long; draw floor at a row's end as '.'",
+                None => "each character is a cell; for a table, put a comma after each number",
+            };
+            return Err(ParseError::at(line, &cells[cells.len()..], message).with_hint(hint));
         }
         find_end(line, (cells, row), STARTS, "start", &mut start)?;
         find_end(line, (cells, row), GOALS, "goal", &mut goal)?;

@@ -21,7 +21,7 @@ fn starts_row(line: &str) -> bool {
 
 /// Whether a line is more likely a row of a table than of a drawing.
 pub(super) fn is_row(line: &str) -> bool {
-    let is_one_run = line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'E');
+    let is_one_run = line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'E'));
     line.contains([',', ';', '\t', '[']) && starts_row(line)
         || !is_one_run && line.split_whitespace().take(64).all(is_number)
 }

@@ -125,7 +125,7 @@ fn tables_read_as_people_save_them() {
     assert_eq!(costs(TABLE), [[15.0, 20.0, 0.0], [40.0, 255.0, 7.0]]);
     assert_eq!(costs("nan 1\n2 3\n.5 12345678901"), [[0.0, 1.0], [2.0, 3.0], [0.5, 12345678901.0]]);
     assert_eq!(costs("[[True, False]]"), [[1.0, 0.0]]);
-    assert_eq!(costs("1.5\n2.25\n"), [[1.5], [2.25]]);
+    assert_eq!(costs("1.5,\n2.25,\n"), [[1.5], [2.25]]);
 }
 
 #[test]
