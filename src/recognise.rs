@@ -167,10 +167,13 @@ fn of_numbers(lines: &[Line<'_>]) -> Puzzle {
     }
 }
 
+/// `4` for `4.0` and `4.0e+00`.
 fn without_zero_fraction(number: &str) -> &str {
-    match number.trim_end_matches("e+00").split_once('.') {
-        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
-        _ => number,
+    let whole = number.split(['.', 'e', 'E']).next().unwrap_or(number);
+    if whole.parse::<f64>().is_ok() && whole.parse::<f64>() == number.parse() {
+        whole
+    } else {
+        number
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads a grid: clean bytes at the speed of a copy, and anything else line by line.
 
-use super::grid::{Grid, PADDING};
+use super::grid::{Grid, MAX_RISK, PADDING};
 use crate::memory;
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
@@ -93,12 +93,15 @@ fn holds_every_row(row: &[Line<'_>], lines: &[Line<'_>]) -> bool {
 
 /// One digit, perhaps as a spreadsheet or NumPy writes a whole number: `4.0`, `4,0` or `4.0e+00`.
 fn risk(cell: &str) -> Option<u8> {
-    let (&digit, fraction) = cell.strip_suffix("e+00").unwrap_or(cell).as_bytes().split_first()?;
-    let is_whole = match fraction {
-        [b'.' | b',', zeros @ ..] => zeros.iter().all(|&zero| zero == b'0'),
-        _ => fraction.is_empty(),
-    };
-    (is_whole && matches!(digit, b'1'..=b'9')).then(|| digit - b'0')
+    if let &[digit @ b'1'..=b'9'] = cell.as_bytes() {
+        return Some(digit - b'0');
+    }
+    let value = number(cell).filter(|_| cell.contains(['.', ',', 'e', 'E']))?;
+    (1..=MAX_RISK).find(|&risk| f64::from(risk) == value)
+}
+
+fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 /// The rows read so far.
@@ -147,11 +150,9 @@ impl Rows {
 
 /// Points at a character that is in no number, or else at the number.
 fn not_a_risk(line: &Line<'_>, cell: &str) -> ParseError {
-    let is_number = |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok();
     let is_stray = |c: char| !c.is_ascii_digit() && !c.is_whitespace() && !",;\"'".contains(c);
-    let has_stray =
-        text::cells(line).flatten().find(|cell| !is_number(cell) || cell.ends_with(is_stray));
-    let (found, hint) = match has_stray.and_then(|cell| cell.matches(is_stray).next()) {
+    let no_number = text::cells(line).flatten().find(|cell| number(cell).is_none());
+    let (found, hint) = match no_number.and_then(|cell| cell.matches(is_stray).next()) {
         Some(stray) => (stray, "a grid holds only the digits 1 to 9; copy the input again"),
         None => (
             cell.matches('0').next().filter(|_| text::cells(line).count() == 1).unwrap_or(cell),

@@ -131,34 +131,36 @@ fn untidy(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64>, ParseEr
 
 fn read(lines: &[Line<'_>], words: &mut Vec<i64>) -> Result<(), ParseError> {
     refuse_wrapped(lines)?;
+    // A spreadsheet in much of Europe writes semicolons in place of all the commas.
+    let has_semicolons = lines[0].text.split(';').nth(2).is_some_and(|rest| !rest.contains(' '));
+    let comma = if has_semicolons { ';' } else { ',' };
+    let is_string =
+        unquoted(lines[0].text.trim_end_matches(';')).is_some_and(|all| all.contains(','));
     let mut after_number = false;
     for line in lines {
-        let mut rest = line.text.strip_suffix("\";").unwrap_or(line.text);
-        rest = rest.trim_start_matches(is_gap);
+        let inside = unquoted(line.text.trim_end_matches(';')).filter(|_| is_string);
+        let mut rest = inside.unwrap_or(line.text).trim_start();
         while !rest.is_empty() {
-            let is_comma = rest.starts_with(',');
-            let end = if is_comma { 1 } else { rest.find(is_separator).unwrap_or(rest.len()) };
-            let (token, after) = rest.split_at(end);
+            let is_comma = rest.starts_with(comma);
+            let end = rest.find(|c: char| c == comma || c.is_whitespace()).unwrap_or(rest.len());
+            let (token, after) = rest.split_at(end.max(usize::from(is_comma)));
             if !is_comma {
                 reserve(words, 1).map_err(|error| ParseError::new(error.to_string()))?;
-                words.push(word(line, token.trim_end_matches(is_gap))?);
+                words.push(word(line, unquoted(token).unwrap_or(token))?);
             } else if !after_number {
                 let error = ParseError::at(line, token, "expected a number before this comma");
                 return Err(error.with_hint("a number may have been lost; copy the program again"));
             }
-            (after_number, rest) = (!is_comma, after.trim_start_matches(is_gap));
+            (after_number, rest) = (!is_comma, after.trim_start());
         }
     }
     Ok(())
 }
 
-fn is_separator(c: char) -> bool {
-    c == ',' || c.is_whitespace()
-}
-
-/// White space, and the quotes of a string or of a spreadsheet's cell.
-fn is_gap(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '"' | '\'')
+/// The inside of a string, or of a spreadsheet's quoted cell.
+fn unquoted(text: &str) -> Option<&str> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    text.strip_prefix(QUOTES)?.strip_suffix(QUOTES).filter(|inside| !inside.contains(QUOTES))
 }
 
 fn word(line: &Line<'_>, token: &str) -> Result<i64, ParseError> {
@@ -185,10 +187,10 @@ pub(crate) fn is_instruction(token: &str) -> bool {
 
 /// Rows of digits would pass for a list of huge numbers.
 fn refuse_grid(lines: &[Line<'_>]) -> Result<(), ParseError> {
-    let is_row = |line: &Line<'_>| line.text.chars().all(|c| matches!(c, '1'..='9') || is_gap(c));
+    let is_row =
+        |line: &Line<'_>| line.text.chars().all(|c| matches!(c, '1'..='9') || c.is_whitespace());
     let first = &lines[0];
-    if first.text.split(is_separator).next().is_some_and(is_instruction)
-        || !lines.iter().all(is_row)
+    if first.text.split_whitespace().next().is_some_and(is_instruction) || !lines.iter().all(is_row)
     {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 /// What programs write in a cell that has no value. These are not words.
 const NO_VALUE: [&str; 8] = ["nan", "na", "n/a", "#n/a", "inf", "infinity", "none", "null"];
 /// How the word after a number starts, in a title such as "15 December" or "100 x 100".
-const AFTER_NUMBER: &str = "jan feb mar apr may jun jul aug sep oct nov dec x by rows";
+const AFTER_NUMBER: &str = "jan feb mar apr may jun jul aug sep oct nov dec x by rows lines";
 /// The first name in a heading over a column of row numbers, which must not be read as data.
 const ROW_NUMBERS: [&str; 3] = ["id", "index", "row"];
 /// A longer run of digits is no date, answer or size.
@@ -22,8 +22,8 @@ pub(super) struct Rule<'a> {
     starts_row: fn(&str) -> bool,
     /// The first row, whose shape the others should have, and the number of its line.
     row: (usize, &'a str),
-    /// The number of that row's tokens, and their lengths. Clean input never needs them.
-    shape: Option<(usize, RangeInclusive<usize>)>,
+    /// Clean input never needs this.
+    shape: Option<Shape>,
     noted_answers: usize,
 }
 
@@ -45,40 +45,61 @@ impl<'a> Rule<'a> {
         if (self.starts_row)(text) {
             return false;
         }
-        if is_fence(text) || is_empty_row(text) || number > self.row.0 && is_answer(text) {
+        if is_empty_row(text) || number > self.row.0 && is_answer(text) {
             return true;
         }
         if text.split_whitespace().all(|word| word.parse::<u64>().is_ok()) {
             self.noted_answers += text.split_whitespace().count();
             return self.noted_answers <= MOST_NOTED_ANSWERS;
         }
-        let (cells, lengths) = self.shape.get_or_insert_with(|| {
-            let lengths = || tokens(self.row.1).map(str::len);
-            (lengths().count(), lengths().min().unwrap_or(0)..=lengths().max().unwrap_or(0))
-        });
-        number < self.row.0 && is_heading(text, *cells)
-            || !has_shape(text, *cells, lengths) && (is_comment(text) || is_prose(text))
+        let shape = self.shape.get_or_insert_with(|| Shape::of(self.row.1));
+        number < self.row.0 && is_heading(text, shape.cells)
+            || !shape.fits(text) && (is_prose(text) || is_comment(text) || is_fence(text))
     }
 }
 
-/// Whether a line is like a row of so many `cells`, which have these `lengths`.
-fn has_shape(text: &str, cells: usize, lengths: &RangeInclusive<usize>) -> bool {
-    // Over half of a row's numbers, as in `oops 9 1` or `input: 4912`.
-    let numbers = tokens(text).map(|token| token.trim_matches(|c: char| !c.is_ascii_digit()));
-    let alike = numbers.filter(|number| is_number(number) && lengths.contains(&number.len()));
-    if (cells > 1 || *lengths.end() > 2) && 2 * alike.count() > cells {
-        return true;
+/// How a row is laid out.
+struct Shape {
+    cells: usize,
+    /// The lengths of the cells.
+    lengths: RangeInclusive<usize>,
+    has_commas: bool,
+}
+
+impl Shape {
+    fn of(row: &str) -> Self {
+        let lengths = || tokens(row).map(str::len);
+        Self {
+            cells: lengths().count(),
+            lengths: lengths().min().unwrap_or(0)..=lengths().max().unwrap_or(0),
+            has_commas: fields(row).nth(1).is_some(),
+        }
     }
-    // One run of characters with much of a row in it, as in `lO12` or `none912`.
-    if cells == 1 && tokens(text).count() == 1 && !is_date(text) {
-        let digits = text.bytes().filter(u8::is_ascii_digit).count();
-        let is_as_long = digits > 0 && text.chars().count() == *lengths.end();
-        return is_as_long || digits > 2 && 2 * digits > *lengths.end();
+
+    /// Whether a line is like a row, whatever words are in it.
+    fn fits(&self, text: &str) -> bool {
+        let (shortest, longest) = (*self.lengths.start(), *self.lengths.end());
+        if self.has_commas {
+            // As many cells, as in `oops,oops,1` or under an empty corner, or else part of a list.
+            let count = fields(text).count();
+            let is_as_wide = count + usize::from(text.starts_with([',', ';'])) >= self.cells;
+            let is_list = shortest < longest && fields(text).any(is_number);
+            let is_sentence = text.contains(", ") && fields(text).any(|field| field.contains(' '));
+            return count > 1 && !is_sentence && (is_as_wide || is_list);
+        }
+        let runs = || text.split(|c: char| !c.is_ascii_digit()).filter(|run| is_number(run));
+        if self.cells > 1 {
+            // Over half of a row's numbers, as in `oops 9 1`.
+            let numbers = tokens(text).filter(|token| is_number(token));
+            return 2 * numbers.filter(|n| self.lengths.contains(&n.len())).count() > self.cells;
+        }
+        // A whole row with a label, as in `input: 4912`, or most of one, as in `lO12` or `none912`.
+        let digits: usize = runs().map(str::len).sum();
+        let is_as_long = digits > 0 && text.chars().count() == longest;
+        let is_run = tokens(text).count() == 1 && !is_date(text);
+        longest > 2 && runs().any(|run| run.len() == longest)
+            || is_run && (is_as_long || digits > 2 && 2 * digits > longest)
     }
-    // Cells with no space after their commas, as in `oops,oops,1`.
-    let count = fields(text).count();
-    let is_as_wide = cells > 1 && count.abs_diff(cells) < 2;
-    count > 1 && !text.contains(", ") && (is_as_wide || fields(text).any(is_number))
 }
 
 /// Whether a line starts with a number, or a list of them, and not with a title's number.
@@ -121,10 +142,11 @@ pub(super) fn is_empty_row(text: &str) -> bool {
     text != "," && text.chars().all(|c| matches!(c, ',' | ';' | '"') || c.is_whitespace())
 }
 
-/// A line of one repeated mark, such as a code fence or the rule under a heading.
+/// Marks alone, such as a code fence or the rule under a heading, but none that rows are made of
+/// or that stand for missing data.
 fn is_fence(text: &str) -> bool {
-    let mark = text.chars().next().filter(|&mark| "`~-=*_'\"".contains(mark));
-    text.len() > 2 && mark.is_some_and(|mark| text.trim_matches([mark, ';', '\\']).is_empty())
+    let is_data = |c: char| c.is_alphanumeric() || "[]{},#█.…?\u{fffd}".contains(c);
+    text != "-" && !text.contains(is_data)
 }
 
 fn is_comment(text: &str) -> bool {
@@ -138,8 +160,7 @@ fn is_prose(text: &str) -> bool {
         run = if is_number(token) { run + 1 } else { run * usize::from(is_year(token)) };
         run == 3 || token.bytes().filter(u8::is_ascii_digit).count() > MOST_DIGITS_IN_PROSE
     });
-    let is_cut =
-        text.starts_with(['.', '…']) && !text.starts_with("./") || text.contains("truncat");
+    let is_cut = text.starts_with("...") || text.starts_with('…') || text.contains("truncat");
     let is_list = fields(text).filter(|field| is_number(field)).count() > 1;
     !has_run && !is_list && !is_cut && tokens(text).any(|token| is_word(token) || is_date(token))
 }
@@ -172,10 +193,11 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_gap).filter(|token| !token.is_empty())
 }
 
-/// It has two different letters in a row, or one of a script in which that is a word.
+/// A label such as `A:`, or two different letters in a row, or one of a script in which that is a word.
 fn is_word(token: &str) -> bool {
     let is_run = |run: &str| run.len() > 1 && run.bytes().any(|byte| byte != run.as_bytes()[0]);
-    !is_no_value(token) && token.split(|c: char| !c.is_alphabetic()).any(is_run)
+    let is_label = token.starts_with(char::is_alphabetic) && token.ends_with([':', ')']);
+    is_label || !is_no_value(token) && token.split(|c: char| !c.is_alphabetic()).any(is_run)
 }
 
 fn is_no_value(token: &str) -> bool {

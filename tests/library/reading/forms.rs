@@ -8,7 +8,10 @@ pub const GRID: &str = "19999\n19111\n19191\n19191\n11191\n";
 pub const PROGRAM: &str = include_str!("../../../inputs/oxygen.txt");
 
 /// Each is skipped above every kind of input.
-const TITLES: [&str; 24] = [
+const TITLES: [&str; 27] = [
+    "https://adventofcode.com/2021/day/15/input",
+    "Answers: 40 and 315",
+    "+-----+",
     "Day 15",
     "day 15 2021",
     "2021 day 15",
