@@ -119,7 +119,8 @@ macro_rules! with_vectors {
                 let $simd = other.as_sse2().expect("every x86-64 CPU has SSE2");
                 Simd::vectorize(
                     $simd,
-                    #[inline(always)]
+                    // Inlined, its stack frame would cost page faults on every other backend too.
+                    #[inline(never)]
                     || $work,
                 )
             }

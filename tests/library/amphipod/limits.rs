@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use leastway::amphipod::{Burrow, Engine, Error, Search};
+use leastway::amphipod::{Backend, Burrow, Engine, Error, Search};
 use leastway::{Control, Progress, Stopped, generate};
 
 use super::search::check;
@@ -69,6 +69,28 @@ fn an_observer_hears_of_progress_and_can_cancel() {
         assert_eq!(outcome, Err(Error::Stopped(Stopped::Cancelled)), "{engine:?}");
         assert!(calls.into_inner() > 5, "{engine:?}");
     }
+}
+
+#[test]
+fn threads_start_only_as_the_search_grows() {
+    let caller = std::thread::current().id();
+    let observer = |progress: Progress| {
+        assert!(rayon::current_thread_index().is_none() || rayon::current_num_threads() == 2);
+        let is_alone = std::thread::current().id() == caller;
+        assert!(is_alone || progress.done > 1_000, "{progress:?}");
+        assert!(!is_alone || progress.done < 10_000, "{progress:?}");
+        if progress.done < 15_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let control = Control::new().threads(256).observer(&observer);
+    let outcome = Search::new(&hard()).engine(Engine::Parallel).control(control).solve();
+    assert_eq!(outcome, Err(Error::Stopped(Stopped::Cancelled)));
+}
+
+#[test]
+fn a_backend_that_the_cpu_lacks_is_an_error() {
+    let lacking = Backend::ALL.iter().find(|&&it| Backend::available().all(|other| other != it));
+    let outcome = Search::new(&hard()).backend(*lacking.unwrap()).solve();
+    assert_eq!(outcome.err(), lacking.copied().map(Error::Unavailable));
 }
 
 #[test]

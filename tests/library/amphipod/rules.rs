@@ -2,7 +2,7 @@
 
 use leastway::Control;
 use leastway::amphipod::Spot::{Hallway, Room};
-use leastway::amphipod::{Attempt, Illegal, Place};
+use leastway::amphipod::{Attempt, Burrow, Illegal, Place};
 
 use super::reference::{Diagram, drawn, random_burrow};
 use super::{puzzle_burrow, start};
@@ -92,5 +92,22 @@ fn the_moves_between_two_positions_are_no_dearer_than_any_game() {
             found.burrow() == played.burrow() && found.spent() <= played.spent(),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn a_damaged_series_is_refused_or_keeps_every_diagram() {
+    let game = [start("BCBD/ADCA"), puzzle_burrow("...B.......", "BC.D/ADCA"), start("ABCD/ABCD")];
+    let clean: Vec<char> =
+        game.iter().flat_map(|burrow| format!("{burrow}\n").into_bytes()).map(char::from).collect();
+    for seed in 0..3000 {
+        let (mut rng, mut text) = (fastrand::Rng::with_seed(seed), clean.clone());
+        let (at, stray) =
+            (rng.usize(..text.len()), rng.choice(['#', '.', 'A', ' ', 'x', '\n', 'é']).unwrap());
+        text.splice(at..at + rng.usize(..2), rng.bool().then_some(stray));
+        let text: String = text.into_iter().collect();
+        if let Ok(series) = Burrow::parse_series(&text) {
+            assert_eq!(series.map(|series| series.len()), Some(game.len()), "{text}");
+        }
     }
 }
