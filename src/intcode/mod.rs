@@ -67,3 +67,4 @@ pub(crate) use parse::is_instruction;
 pub use program::Program;
 pub(crate) use snapshots::Snapshots;
 pub use stepper::{Event, Overflow};
+pub(crate) use trace::Pending;

@@ -1,7 +1,7 @@
 //! Reads the text of a program.
 //!
 //! Clean text, which is numbers and commas alone, takes a fast path that finds the commas of 64
-//! bytes at once and converts each number with three multiplications. Anything else, and every
+//! bytes at once and converts each number with two multiplications. Anything else, and every
 //! error, takes the untidy path.
 
 use std::num::IntErrorKind;
@@ -14,7 +14,7 @@ const FORMAT: Format =
     Format { what: "Intcode program", starts_row: text::starts_with_number, has_comments: true };
 const BLOCK: usize = 64;
 /// The most digits in a number that takes the fast path.
-const REACH: usize = 8;
+const REACH: usize = 4;
 /// Text that a terminal or a mail program has wrapped is at least this wide.
 const NARROWEST_WRAP: usize = 60;
 /// A line with more commas than this, and none at its end, is a whole program.
@@ -27,14 +27,17 @@ pub(super) fn words(bytes: &[u8], warnings: &mut Vec<Warning>) -> Result<Vec<i64
     }
 }
 
-const fn every_byte(byte: u8) -> u64 {
-    u64::from_ne_bytes([byte; 8])
+const fn every_byte(byte: u8) -> u32 {
+    u32::from_ne_bytes([byte; 4])
 }
 
 #[inline(never)]
 fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
-    let mut words = with_capacity(memchr::memchr_iter(b',', bytes).count() + 1).ok()?;
-    // The fast path reads the eight bytes before each comma, so it cannot take the first few.
+    // `memchr` would first ask the CPU for its features, which takes 50 µs in a virtual machine.
+    let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b',')).sum::<u8>();
+    let commas: usize = bytes.chunks(3 * BLOCK).map(count).map(usize::from).sum();
+    let mut words = with_capacity(commas + 1).ok()?;
+    // The fast path reads the four bytes before each comma, so it cannot take the first few.
     let head = bytes.iter().skip(REACH).position(|&byte| byte == b',');
     let mut start = 0;
     if let Some(head) = head.map(|position| REACH + position) {
@@ -60,24 +63,29 @@ fn push_block(
     bytes: &[u8],
     window: &[u8; REACH + BLOCK],
     offset: usize,
-    mut start: usize,
+    start: usize,
     words: &mut Vec<i64>,
 ) -> Option<usize> {
     let mut commas = commas(window.last_chunk()?);
-    let mut is_clean = true;
-    words.extend((0..commas.count_ones()).map(|_| {
+    let next = commas.checked_ilog2().map_or(start, |last| offset + last as usize + 1);
+    // Where the next number starts in the block. It wraps if that is in an earlier one.
+    let (mut first, mut is_clean) = (start.wrapping_sub(offset), true);
+    let ends = (0..commas.count_ones()).map(move |_| {
         let comma = commas.trailing_zeros() as usize % BLOCK;
-        let (first, end) = (start, offset + comma);
-        (start, commas) = (end + 1, commas & (commas - 1));
-        let before = u64::from_le_bytes(*window[comma..].first_chunk().unwrap_or(&[0; REACH]));
-        short_number(before, end - first).or_else(|| number(&bytes[first..end])).unwrap_or_else(
-            || {
+        let len = comma.wrapping_sub(first);
+        (first, commas) = (comma + 1, commas & (commas - 1));
+        (comma, len)
+    });
+    words.extend(ends.map(|(comma, len)| {
+        let before = u32::from_le_bytes(*window[comma..].first_chunk().unwrap_or(&[0; REACH]));
+        short_number(before, len).unwrap_or_else(|| {
+            number(&bytes[offset + comma - len..offset + comma]).unwrap_or_else(|| {
                 is_clean = false;
                 0
-            },
-        )
+            })
+        })
     }));
-    is_clean.then_some(start)
+    is_clean.then_some(next)
 }
 
 /// One bit for each comma of the block.
@@ -88,18 +96,16 @@ fn commas(block: &[u8; BLOCK]) -> u64 {
     flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xff << 56)
 }
 
-/// The value of the last `len` of eight bytes of text, if they are digits and there are any.
+/// The value of the last `len` of four bytes of text, if they are digits and there are any.
 #[inline(always)]
-fn short_number(text: u64, len: usize) -> Option<i64> {
-    const LAST_BYTES: [u64; REACH] =
-        [!0 << 56, !0 << 48, !0 << 40, !0 << 32, !0 << 24, !0 << 16, !0 << 8, !0];
+fn short_number(text: u32, len: usize) -> Option<i64> {
+    const LAST_BYTES: [u32; REACH] = [!0 << 24, !0 << 16, !0 << 8, !0];
     let digits = (text ^ every_byte(b'0')) & LAST_BYTES.get(len.wrapping_sub(1))?;
     if (digits.wrapping_add(every_byte(0x80 - 10)) | digits) & every_byte(0x80) != 0 {
         return None;
     }
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64)
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
+    Some((pairs.wrapping_mul(100 << 16 | 1) >> 16).into())
 }
 
 #[cold]

@@ -14,7 +14,7 @@ const ROWS_AT_ONCE: usize = 8;
 /// A table with one row for each snapshot.
 ///
 /// ```text
-/// [address, base, node of the journal, unused]  [variables]  [variables] ...
+/// [address, node of the journal, base, unused]  [variables]  [variables] ...
 /// ```
 pub(crate) struct Snapshots<'a> {
     blocks: Vec<Block>,
@@ -38,7 +38,7 @@ impl<'a> Snapshots<'a> {
         let state = machine.tiers.state();
         let (history, cells) = (&state.memory.history, state.memory.cells.as_chunks().0);
         let (header, values) = self.row(number, history)?;
-        *header = [state.address as i64, state.base, history.head as i64, 0];
+        *header = [state.address as i64, history.head as i64, state.base, 0];
         for (value, &(block, _)) in values.iter_mut().zip(&history.variables) {
             *value = cells[block];
         }
@@ -54,7 +54,7 @@ impl<'a> Snapshots<'a> {
     ) -> Result<usize, Stopped> {
         let state = machine.tiers.state_mut();
         let memory = &mut state.memory;
-        let (&mut [address, base, node, _], values) = self.row(number, &memory.history)?;
+        let (&mut [address, node, base, _], values) = self.row(number, &memory.history)?;
         let cells = memory.cells.as_chunks_mut().0;
         for (value, &(block, _)) in values.iter().zip(&memory.history.variables) {
             cells[block] = *value;

@@ -6,11 +6,12 @@
 use super::Error;
 use super::explorer::Explorer;
 use super::map::{Around, Cell, START};
-use super::tree::Tree;
+use super::tree::Run;
 use crate::memory::reserve;
 
-const fn has_several(set: u32) -> bool {
-    set & set.wrapping_sub(1) != 0
+/// A set without its lowest bit.
+const fn all_but_one(set: u32) -> u32 {
+    set & set.wrapping_sub(1)
 }
 
 /// For each last move and each set of unseen directions, their commands in the order to try them.
@@ -32,7 +33,7 @@ static COMMANDS: [[u32; 16]; 4] = {
 /// How far the search came.
 pub(super) enum End {
     /// The maze is mapped, and has no loop.
-    Tree(Tree),
+    Tree(Vec<Run>),
     /// The maze is mapped.
     Loops,
     /// The search gave up at these forks. Each has the snapshot of its index.
@@ -42,43 +43,46 @@ pub(super) enum End {
 /// Maps the maze, unless it has a loop and needs more than `most_forks` at once.
 #[inline(never)]
 pub(super) fn explore(explorer: &mut Explorer<'_>, most_forks: usize) -> Result<End, Error> {
-    // Each fork's cell and depth. Its snapshot has the number of its index.
-    let mut forks: Vec<(Cell, u32)> = Vec::with_capacity(256);
-    let (mut depths, mut has_loop) = (Vec::with_capacity(1024), false);
-    let (mut here, mut depth, mut direction) = (START, 0, 0);
+    // Each fork's cell, and the depth of the cells that it leads to. Its snapshot has the number of its index.
+    let mut forks: Vec<(Cell, u32)> = Vec::with_capacity(128);
+    let (mut runs, mut run) = (Vec::with_capacity(128), Run { first: 0, depth: 0 });
+    let (mut here, mut direction, mut loops) = (START, 0, 0);
     'arrive: loop {
-        let Around { mut unseen, floor, mut cells } = explorer.map.look_round(here)?;
+        let Around { mut unseen, floor, mut strides } = explorer.map.look_round(here)?;
         // The last cell of a loop to be found is next to two that were found before.
-        has_loop |= has_several(floor);
-        reserve(&mut depths, 1)?;
-        depths.push(depth);
-        if has_several(unseen) {
+        loops |= all_but_one(floor);
+        if all_but_one(unseen) != 0 {
             explorer.save(forks.len())?;
-            if forks.len() >= most_forks && has_loop {
-                return Ok(End::Forks(forks.iter().map(|fork| fork.0).chain([here]).collect()));
-            }
         }
         loop {
             let mut commands = COMMANDS[direction][unseen as usize];
             while commands != 0 {
                 (direction, commands) = ((commands as usize - 1) % 4, commands >> 8);
-                if explorer.try_move(direction, cells[direction])? {
+                let there = here.wrapping_add(strides[direction]);
+                if explorer.try_move(direction, there)? {
                     if commands != 0 {
                         reserve(&mut forks, 1)?;
-                        forks.push((here, depth));
+                        forks.push((here, run.depth_of(explorer.floor_cells() - 1)));
+                        if forks.len() > most_forks && loops != 0 {
+                            explorer.save(forks.len())?;
+                            let cells = forks.iter().map(|fork| fork.0).chain([there]);
+                            return Ok(End::Forks(cells.collect()));
+                        }
                     }
-                    (here, depth) = (cells[direction], depth + 1);
+                    here = there;
                     continue 'arrive;
                 }
             }
+            reserve(&mut runs, 1)?;
+            runs.push(run);
             // Back to the latest fork that still has an unseen neighbour.
             unseen = 0;
             while unseen == 0 {
-                let Some(fork) = forks.pop() else {
-                    return Ok(if has_loop { End::Loops } else { End::Tree(Tree { depths }) });
+                let Some((cell, depth)) = forks.pop() else {
+                    return Ok(if loops == 0 { End::Tree(runs) } else { End::Loops });
                 };
-                (here, depth) = fork;
-                Around { unseen, cells, .. } = explorer.map.look_round(here)?;
+                (here, run) = (cell, Run { first: explorer.floor_cells(), depth });
+                Around { unseen, strides, .. } = explorer.map.look_round(here)?;
             }
             explorer.restore(forks.len())?;
         }

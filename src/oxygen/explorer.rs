@@ -2,7 +2,7 @@
 
 use super::map::{Cell, Map, known};
 use super::{Error, Maze};
-use crate::intcode::{Event, Machine, Program, Snapshots};
+use crate::intcode::{Event, Machine, Pending, Program, Snapshots};
 use crate::memory::{Account, Claim};
 use crate::{Control, Stopped};
 
@@ -26,10 +26,10 @@ pub(super) struct Explorer<'a> {
     droid: Machine,
     snapshots: Snapshots<'a>,
     pub(super) map: Map,
-    /// Covers the program, the droid, the map, and a depth for each floor cell.
+    /// Covers the program, the droid, the map, and the lists of forks and runs.
     claim: Claim<'a>,
     /// The oxygen system, and the number of floor cells that were found before it.
-    oxygen: Option<(Cell, usize)>,
+    oxygen: Option<(Cell, u32)>,
     floor_cells: u64,
     /// The size of the program, on which the limits depend.
     words: u64,
@@ -58,6 +58,11 @@ impl<'a> Explorer<'a> {
         })
     }
 
+    /// The number found so far, which the limit on cells keeps within 32 bits.
+    pub(super) fn floor_cells(&self) -> u32 {
+        self.floor_cells as u32
+    }
+
     /// Takes the snapshot of this number.
     #[inline(always)]
     pub(super) fn save(&mut self, number: usize) -> Result<(), Stopped> {
@@ -75,9 +80,9 @@ impl<'a> Explorer<'a> {
     #[inline(always)]
     pub(super) fn try_move(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
         self.droid.input(direction as i64 + 1);
-        let status = match self.droid.run() {
-            Ok(Event::Output(status)) => status,
-            outcome => self.await_answer(outcome?)?,
+        let status = match self.droid.run_to_output() {
+            Ok(status) => status,
+            Err(stop) => self.await_answer(stop)?,
         };
         if self.droid.has_input() {
             return Err(Error::Unasked);
@@ -101,13 +106,14 @@ impl<'a> Explorer<'a> {
             return Err(Error::BadStatus(status));
         }
         self.oxygen
-            .replace((there, self.floor_cells as usize))
+            .replace((there, self.floor_cells()))
             .map_or(Ok(()), |_| Err(Error::SeveralOxygenSystems))
     }
 
     /// Carries on with a move that paused before its answer.
     #[cold]
-    fn await_answer(&mut self, mut event: Event) -> Result<i64, Error> {
+    fn await_answer(&mut self, stop: Pending) -> Result<i64, Error> {
+        let mut event = self.droid.run_on(stop)?;
         let since = self.droid.steps();
         loop {
             match event {
@@ -143,7 +149,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Gives the finished maze, and the number of floor cells found before its oxygen system.
-    pub(super) fn finish(mut self) -> Result<(Maze, usize), Error> {
+    pub(super) fn finish(mut self) -> Result<(Maze, u32), Error> {
         let (oxygen, index) = self.oxygen.ok_or(Error::NoOxygen { cells: self.floor_cells })?;
         drop((self.droid, self.snapshots));
         self.claim.resize(

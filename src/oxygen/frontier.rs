@@ -24,17 +24,18 @@ pub(super) fn explore(explorer: &mut Explorer<'_>, forks: &[Cell]) -> Result<(),
     let mut debt = 0;
     while let Some((here, snapshot)) = if debt == 0 { forks.pop_front() } else { forks.pop_back() }
     {
-        let Around { unseen, cells, .. } = explorer.map.look_round(here)?;
+        let Around { unseen, strides, .. } = explorer.map.look_round(here)?;
         let mut is_elsewhere = true;
         for direction in (0..4).filter(|direction| unseen >> direction & 1 == 1) {
             if is_elsewhere {
                 debt += explorer.restore(snapshot)?;
             }
-            is_elsewhere = explorer.try_move(direction, cells[direction])?;
+            let there = here.wrapping_add(strides[direction]);
+            is_elsewhere = explorer.try_move(direction, there)?;
             if is_elsewhere {
                 let number = free.pop().unwrap_or(forks.len() + 1);
                 explorer.save(number)?;
-                forks.push_back((cells[direction], number));
+                forks.push_back((there, number));
             }
         }
         free.push(snapshot);

@@ -15,8 +15,8 @@ const AREA: u32 = SIDE * SIDE;
 /// Every cell of this many tiles has a number that fits 32 bits.
 const MAX_TILES: usize = (u32::MAX / AREA) as usize;
 const NO_TILE: u32 = u32::MAX;
-/// What a step in each direction adds to a cell's number, inside a tile.
-const STRIDES: [i32; 4] = [-(SIDE as i32), SIDE as i32, -1, 1];
+/// What a step in each direction adds to a cell's number, inside a tile. The sum wraps.
+const STRIDES: [u32; 4] = [SIDE.wrapping_neg(), SIDE, u32::MAX, 1];
 
 /// A cell's number: `AREA * tile + SIDE * row + column`.
 pub(super) type Cell = u32;
@@ -31,10 +31,11 @@ pub(super) mod known {
     pub(in crate::oxygen) const FLOOR: u8 = 1 << 4;
 }
 
-/// A cell's neighbours in the order of [`Direction::ALL`], and sets of them with a bit for each.
+/// What each step adds to a cell's number, in the order of [`Direction::ALL`], and sets of its
+/// neighbours with a bit for each.
 #[derive(Clone, Copy)]
 pub(super) struct Around {
-    pub(super) cells: [Cell; 4],
+    pub(super) strides: [u32; 4],
     pub(super) unseen: u32,
     pub(super) floor: u32,
 }
@@ -68,50 +69,41 @@ impl Map {
         self.cells.len() as u64
     }
 
+    /// Gives what was known before.
     #[inline(always)]
-    pub(super) fn set(&mut self, cell: Cell, known: u8) {
-        self.cells[cell as usize] = known;
+    pub(super) fn set(&mut self, cell: Cell, known: u8) -> u8 {
+        std::mem::replace(&mut self.cells[cell as usize], known)
     }
 
     /// What is round a floor cell. Each one is looked round, which creates its neighbours.
     #[inline(always)]
     pub(super) fn look_round(&mut self, cell: Cell) -> Result<Around, Stopped> {
-        if !is_inner(cell) {
-            self.link_tiles(cell)?;
-        }
-        let (mut cells, mut sum) = ([0; 4], 0);
-        self.visit_around(cell, |direction, there, state| {
-            (cells[direction], sum) = (there, sum + (u32::from(*state) << direction));
-        });
-        Ok(Around { cells, unseen: sum & 0b1111, floor: sum >> 4 })
-    }
-
-    /// Calls `visit` with the direction, the number and the state of each neighbour of a floor
-    /// cell that has been looked round.
-    #[inline(always)]
-    pub(super) fn visit_around(&mut self, cell: Cell, mut visit: impl FnMut(usize, Cell, &mut u8)) {
-        if is_inner(cell) {
+        let (strides, sum) = if is_inner(cell) {
             // One bounds check covers all four.
-            let near = &mut self.cells[(cell - SIDE) as usize..][..=2 * SIDE as usize];
-            for (direction, stride) in STRIDES.into_iter().enumerate() {
-                let state = &mut near[SIDE.wrapping_add_signed(stride) as usize];
-                visit(direction, cell.wrapping_add_signed(stride), state);
-            }
+            let near = &self.cells[(cell - SIDE) as usize..][..2 * SIDE as usize + 1];
+            (STRIDES, add_states(near, SIDE, STRIDES))
         } else {
-            for direction in 0..4 {
-                let there = self.neighbour(cell, direction);
-                visit(direction, there, &mut self.cells[there as usize]);
-            }
-        }
+            self.link_tiles(cell)?;
+            (self.strides(cell), add_states(&self.cells, cell, self.strides(cell)))
+        };
+        Ok(Around { strides, unseen: sum & 0b1111, floor: sum >> 4 })
     }
 
-    /// One such neighbour, by the index of its direction.
+    /// As in [`Around`], for a floor cell that has been looked round.
+    #[inline(always)]
+    pub(super) fn strides(&self, cell: Cell) -> [u32; 4] {
+        if is_inner(cell) { STRIDES } else { self.strides_at_edge(cell) }
+    }
+
     #[cold]
-    pub(super) fn neighbour(&self, cell: Cell, direction: usize) -> Cell {
-        match step(cell, Direction::ALL[direction]) {
+    fn strides_at_edge(&self, cell: Cell) -> [u32; 4] {
+        let neighbours = Direction::ALL.map(|direction| match step(cell, direction) {
             (within, false) => cell - cell % AREA + within,
-            (within, true) => self.tiles[(cell / AREA) as usize].beside[direction] + within,
-        }
+            (within, true) => {
+                self.tiles[(cell / AREA) as usize].beside[direction as usize] + within
+            }
+        });
+        neighbours.map(|there| there.wrapping_sub(cell))
     }
 
     #[cold]
@@ -158,6 +150,12 @@ impl Map {
         let first = self.find_tile((row.div_euclid(side), column.div_euclid(side)))?;
         Some(first + (row.rem_euclid(side) * side + column.rem_euclid(side)) as u32)
     }
+}
+
+#[inline(always)]
+fn add_states(cells: &[u8], cell: Cell, strides: [u32; 4]) -> u32 {
+    let state = |way: usize| u32::from(cells[cell.wrapping_add(strides[way]) as usize]) << way;
+    state(0) + state(1) + state(2) + state(3)
 }
 
 /// Whether all four neighbours of a cell are in its own tile.

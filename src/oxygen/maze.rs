@@ -82,8 +82,8 @@ impl Maze {
     pub fn route(&self) -> Route {
         let mut here = START;
         let steps = (0..self.minute(START).expect(CONNECTED)).rev().map(|minute| {
-            let mut ways =
-                Direction::ALL.into_iter().map(|way| (way, self.map.neighbour(here, way as usize)));
+            let neighbours = self.map.strides(here).map(|stride| here.wrapping_add(stride));
+            let mut ways = Direction::ALL.into_iter().zip(neighbours);
             let way = ways.find(|&(_, there)| self.minute(there) == Some(minute));
             let (direction, there) = way.expect("oxygen came from a neighbour a minute earlier");
             here = there;
@@ -136,10 +136,10 @@ fn flood(map: &mut Map, oxygen: Cell, mut queue: Vec<[u32; 2]>) -> Vec<[u32; 2]>
     let mut tail = 1;
     for head in 0..queue.len() - 1 {
         let [cell, minute] = queue[head];
-        map.visit_around(cell, |_, neighbour, state| {
+        for neighbour in map.strides(cell).map(|stride| cell.wrapping_add(stride)) {
             queue[tail] = [neighbour, minute + 1];
-            tail += usize::from(std::mem::replace(state, known::WALL) / known::FLOOR);
-        });
+            tail += usize::from(map.set(neighbour, known::WALL) / known::FLOOR);
+        }
     }
     queue.pop();
     queue

@@ -144,9 +144,10 @@ impl<'a> Search<'a> {
             }
             End::Tree(_) | End::Loops => Strategy::Backtrack,
         };
+        let cells = explorer.floor_cells();
         let (mut maze, found_before_oxygen) = explorer.finish()?;
         let (moves, minutes) = match end {
-            End::Tree(tree) => tree.distances_from(found_before_oxygen),
+            End::Tree(runs) => tree::distances_from(found_before_oxygen, &runs, cells),
             End::Loops | End::Forks(_) => maze.flood()?,
         };
         Ok(Solution { moves, minutes, strategy, maze })

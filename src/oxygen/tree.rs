@@ -5,26 +5,40 @@
 //! up to the later, include a child of that shared cell and nothing shallower. So a running
 //! minimum gives its depth.
 
-/// A maze with no loop.
-pub(super) struct Tree {
-    /// Each cell's distance from the start, in the order that a depth-first search found them.
-    pub(super) depths: Vec<u32>,
+/// The cells that the droid found one after another, from a fork to a dead end. There may be none.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    /// The index of its first cell, in the order that cells were found.
+    pub(super) first: u32,
+    /// That cell's distance from the start.
+    pub(super) depth: u32,
 }
 
-impl Tree {
-    /// The distances from the cell at this index to the start, and to the farthest cell.
-    pub(super) fn distances_from(&self, index: usize) -> (u64, u64) {
-        let own = i64::from(self.depths[index]);
-        let (mut farthest, mut shared) = (0, own);
-        for depth in self.depths[index + 1..].iter().copied().map(i64::from) {
-            shared = shared.min(depth - 1);
-            farthest = farthest.max(own + depth - 2 * shared);
-        }
-        shared = own;
-        for depth in self.depths[..=index].iter().rev().copied().map(i64::from) {
-            farthest = farthest.max(own + depth - 2 * shared);
-            shared = shared.min(depth - 1);
-        }
-        (own as u64, farthest as u64)
+impl Run {
+    pub(super) fn depth_of(self, index: u32) -> u32 {
+        self.depth + (index - self.first)
     }
+}
+
+/// The distances from the cell at this index to the start, and to the farthest of so many cells.
+pub(super) fn distances_from(index: u32, runs: &[Run], cells: u32) -> (u64, u64) {
+    let home = runs.partition_point(|run| run.first <= index) - 1;
+    let own = i64::from(runs[home].depth_of(index));
+    // The depths of the fork that a run leaves from, and of its last cell. The farthest cell is
+    // one of those last cells, or the start.
+    let ends = |at: usize| {
+        let end = runs.get(at + 1).map_or(cells, |next| next.first);
+        [runs[at].depth, runs[at].depth_of(end)].map(|depth| i64::from(depth) - 1)
+    };
+    let (mut farthest, mut shared) = (own.max(ends(home)[1] - own), own);
+    for [fork, last] in (home + 1..runs.len()).map(ends) {
+        shared = shared.min(fork);
+        farthest = farthest.max(own + last - 2 * shared);
+    }
+    shared = ends(home)[0];
+    for [fork, last] in (0..home).rev().map(ends) {
+        farthest = farthest.max(own + last - 2 * shared);
+        shared = shared.min(fork);
+    }
+    (own as u64, farthest as u64)
 }

@@ -26,10 +26,15 @@ const HOT: u8 = 4;
 const VISITS_PER_RESUME: u8 = 2;
 /// The steps without recording, for each operation that was dropped.
 const WAIT_PER_OP: usize = 32;
+/// The operations that there is room for at first, so that a small program never moves them.
+const FIRST_OPS: usize = 384;
 /// Past this many operations the traces are dropped. They then take 12 MiB.
 const MAX_OPS: usize = 1 << 18;
 
 type Outcome = Result<Option<Event>, Fault>;
+
+/// How the first trace of a run stopped, if there was one and it gave no output.
+pub(crate) struct Pending(Option<Stop>);
 
 /// A program's state, and both ways to run it.
 #[derive(Clone, Debug)]
@@ -88,18 +93,16 @@ impl Tiers {
         self.sites.clear();
     }
 
-    /// The first entry is inlined, so that a caller in dialogue with a program has a call of its
-    /// own that always goes to the same handler.
     #[inline(always)]
-    pub(super) fn run(&mut self) -> Result<Event, Fault> {
+    pub(super) fn run_to_output(&mut self) -> Result<i64, Pending> {
         match self.threaded.enter() {
-            Some(Stop::Output) => Ok(Event::Output(self.threaded.output())),
-            stop => self.run_on(stop),
+            Some(Stop::Output) => Ok(self.threaded.output()),
+            stop => Err(Pending(stop)),
         }
     }
 
     #[inline(never)]
-    fn run_on(&mut self, mut stop: Option<Stop>) -> Result<Event, Fault> {
+    pub(super) fn run_on(&mut self, Pending(mut stop): Pending) -> Result<Event, Fault> {
         let mut visits = VISITS_PER_RESUME;
         loop {
             let outcome = match stop {
@@ -137,7 +140,7 @@ impl Tiers {
             (0, Some(first)) => link(&mut self.threaded, first),
             // A branch of hot code is taken for hot too.
             (0, None) => return self.step_or_record(HOT),
-            _ if op.cost == UNLINKED => return self.record(target.guesses, link),
+            _ if op.leave.cost() == UNLINKED => return self.record(target.guesses, link),
             // Only out of fuel. The trace for this address might make the same wrong guess.
             _ => return self.state_mut().step_to_jump(),
         }
@@ -162,9 +165,10 @@ impl Tiers {
         let Some(address) = record::code_address(self.state(), self.state().address) else {
             return self.state_mut().step_to_loop();
         };
+        let ops = if self.sites.is_empty() { FIRST_OPS } else { MAX_OPS_PER_TRACE };
         let has_room = self.sites.len() < MAX_OPS
-            && self.sites.try_reserve(MAX_OPS_PER_TRACE).is_ok()
-            && self.threaded.reserve(MAX_OPS_PER_TRACE, address as usize);
+            && self.sites.try_reserve(ops).is_ok()
+            && self.threaded.reserve(ops, address as usize);
         if !has_room {
             self.drop_traces();
             return self.state_mut().step_to_jump();

@@ -101,24 +101,60 @@ pub(super) const fn locations_of(kind: Kind) -> [Location; 3] {
 /// The numbers of one operation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Op {
-    /// The slot or the offset of `a`.
-    pub(super) a: i32,
-    /// The slot or the offset of `d`.
-    pub(super) d: i32,
-    /// The slot or the offset of `b`, or else the operation's constant.
+    /// The slots or the offsets of `a` and `d`.
+    pub(super) a_and_d: Pair,
+    /// That of `b`, or else the operation's constant.
     pub(super) b: i64,
+    pub(super) leave: Leave,
+}
+
+/// Two numbers that are loaded as one, since handlers are bound by loads.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair(i64);
+
+impl Pair {
+    pub(super) const fn new(first: i32, second: i32) -> Self {
+        Self((second as i64) << 32 | first as u32 as i64)
+    }
+
+    #[inline(always)]
+    pub(super) const fn get(self) -> (i64, i64) {
+        (self.0 as i32 as i64, self.0 >> 32)
+    }
+}
+
+/// What it takes to leave a trace at an operation, likewise in one load.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leave(i64);
+
+impl Leave {
+    pub(super) const fn new(link: i32, shift: i16, cost: u16) -> Self {
+        Self(Pair::new((shift as i32) << 16 | cost as i32, link).0)
+    }
+
     /// The distance in bytes from an exit to the trace that it is linked to.
-    pub(super) link: i32,
+    #[inline(always)]
+    pub(super) const fn link(self) -> isize {
+        (self.0 >> 32) as isize
+    }
+
     /// The sum of the trace's constant changes of base so far. They are added to the offsets when
     /// it is recorded, and to the base only when it is left.
-    pub(super) shift: i16,
+    #[inline(always)]
+    pub(super) const fn shift(self) -> i16 {
+        (self.0 >> 16) as i16
+    }
+
     /// The instructions that the trace has run if it ends here, or [`UNLINKED`].
-    pub(super) cost: i16,
+    #[inline(always)]
+    pub(super) const fn cost(self) -> u16 {
+        self.0 as u16
+    }
 }
 
 /// The cost of an exit with no link. It is more fuel than there ever is, so one test finds both
 /// reasons to stop.
-pub(super) const UNLINKED: i16 = i16::MAX;
+pub(super) const UNLINKED: u16 = u16::MAX;
 
 /// Where the program is when it leaves a trace.
 #[derive(Clone, Copy, Debug)]

@@ -10,7 +10,7 @@
 //! | an address | a load or a store through that cell |
 //! | an instruction word or a jump's target | a guess, with an exit for when it is wrong |
 
-use super::op::{Action, Kind, Location, MAX_STEPS, Op, Site, Sites, UNLINKED, kind};
+use super::op::{Action, Kind, Leave, Location, MAX_STEPS, Op, Pair, Site, Sites, UNLINKED, kind};
 use super::threaded::Threaded;
 use crate::intcode::Fault;
 use crate::intcode::decode::{Decoded, Mode, Opcode};
@@ -103,7 +103,7 @@ struct Recorder<'a> {
     sites: &'a mut Vec<Sites>,
     /// Where the program is before the current instruction.
     site: Site,
-    /// As for [`Op::shift`].
+    /// As for [`Leave::shift`].
     shift: i16,
     /// The cell that was written last, whose value is still in a register.
     last: Operand,
@@ -223,7 +223,7 @@ impl Recorder<'_> {
         })
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
         let (action, a, b) = match self.parameter(modes, index)? {
             Parameter::Direct(operand) => return Some(operand),
@@ -350,11 +350,12 @@ impl Recorder<'_> {
 
     /// Emits an operation that completes the current instruction and the trace.
     fn end(&mut self, action: Action, a: Operand, b: Operand) -> Sequel {
-        self.emit(action, self.forward(a), b, UNUSED).0.cost = i16::from(self.site.steps) + 1;
+        let leave = Leave::new(0, self.shift, u16::from(self.site.steps) + 1);
+        self.emit(action, self.forward(a), b, UNUSED).0.leave = leave;
         Sequel::Ended
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn emit(
         &mut self,
         action: Action,
@@ -364,8 +365,8 @@ impl Recorder<'_> {
     ) -> (&mut Op, &mut Sites) {
         self.draft.kinds.push(kind(action, a.location, b.location, d.location));
         let b = if a.location == Location::Constant { a.value } else { b.value };
-        let (a, d) = (a.value as i32, d.value as i32);
-        let op = Op { a, d, b, link: 0, shift: self.shift, cost: UNLINKED };
+        let a_and_d = Pair::new(a.value as i32, d.value as i32);
+        let op = Op { a_and_d, b, leave: Leave::new(0, self.shift, UNLINKED) };
         let sites = Sites { on_yield: self.site, on_exit: self.site };
         (self.draft.ops.push_mut(op), self.sites.push_mut(sites))
     }

@@ -114,8 +114,8 @@ macro_rules! with_convention {
         ) -> Stop {
             context.stopped_at = (at.addr() - context.code.as_ptr().addr()) / size_of::<Compiled>();
             let op = context.code[context.stopped_at].op;
-            let refund = if EXITS { op.cost.into() } else { 0 };
-            context.put_back(base.wrapping_add(op.shift.into()), meter - refund);
+            let refund = if EXITS { op.leave.cost().into() } else { 0 };
+            context.put_back(base.wrapping_add(op.leave.shift().into()), meter - refund);
             black_box(if EXITS { Stop::Exited } else { Stop::Yielded })
         }
     };
@@ -243,12 +243,12 @@ impl Registers<'_> {
         // SAFETY: `at` points to an operation, and its link leads to one by rule 2.
         unsafe {
             let op = &(*self.at).op;
-            self.meter += i64::from(op.cost);
+            self.meter += i64::from(op.leave.cost());
             if !self.may_go_on() {
                 return self.call(stop::<true>);
             }
-            self.base = self.base.wrapping_add(op.shift.into());
-            Self { at: self.at.byte_offset(op.link as isize), ..self }.dispatch()
+            self.base = self.base.wrapping_add(op.leave.shift().into());
+            Self { at: self.at.byte_offset(op.leave.link()), ..self }.dispatch()
         }
     }
 
@@ -263,7 +263,7 @@ impl Registers<'_> {
         let [in_a, in_b, in_d] = const { locations_of(KIND) };
         // SAFETY: `at` points to an operation.
         let op = unsafe { &(*self.at).op };
-        let (a, d) = (op.a.into(), op.d.into());
+        let (a, d) = op.a_and_d.get();
         // SAFETY: these are the operation's own locations and numbers.
         let (a, b) = unsafe { (self.read(in_a, a, op)?, self.read(in_b, op.b, op)?) };
         let exit_if = |taken| Some(if taken { Flow::Exit } else { Flow::Next });
@@ -393,16 +393,18 @@ impl Registers<'_> {
     #[inline(always)]
     fn output(&mut self, value: i64, next: i64, op: &Op) -> Flow {
         (self.context.output, self.context.state.address) = (value, next as u64);
-        self.context
-            .put_back(self.base.wrapping_add(op.shift.into()), self.meter + i64::from(op.cost));
+        self.context.put_back(
+            self.base.wrapping_add(op.leave.shift().into()),
+            self.meter + i64::from(op.leave.cost()),
+        );
         Flow::Return(Stop::Output)
     }
 
     #[inline(always)]
     fn jump(&mut self, target: i64, op: &Op) -> Option<Flow> {
         let target = u64::try_from(target).ok()?;
-        self.base = self.base.wrapping_add(op.shift.into());
-        self.meter += i64::from(op.cost);
+        self.base = self.base.wrapping_add(op.leave.shift().into());
+        self.meter += i64::from(op.leave.cost());
         if let Some(first) = self.context.entry(target).filter(|_| self.may_go_on()) {
             return Some(Flow::Enter(self.context.code.as_ptr().wrapping_add(first)));
         }

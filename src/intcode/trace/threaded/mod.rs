@@ -37,7 +37,7 @@ mod handler;
 mod patterns;
 mod table;
 
-use super::op::{Action, Kind, Location, MAX_STEPS, Op, action_of, locations_of};
+use super::op::{Action, Kind, Leave, Location, MAX_STEPS, Op, Pair, action_of, locations_of};
 use crate::intcode::layout::LOW_SLOT;
 use crate::intcode::stepper::State;
 pub(super) use handler::Stop;
@@ -47,6 +47,8 @@ use table::Turns;
 
 /// The most fuel at one time, and so about the most stack. It is less than [`UNLINKED`](super::op::UNLINKED).
 const MAX_FUEL: u64 = 1 << 14;
+/// Stands for no address and no trace.
+const NO_ENTRY: (u64, usize) = (u64::MAX, 0);
 
 /// A program's state, and its traces in the form that runs.
 #[derive(Clone, Debug)]
@@ -65,7 +67,7 @@ pub(super) struct Threaded {
 impl Threaded {
     pub(super) fn new(state: State) -> Self {
         let (context, turns) = (Context::new(state), Turns::default());
-        Self { context, reach: 0, entered: (0, 0), next_frame: 0, turns }
+        Self { context, reach: 0, entered: NO_ENTRY, next_frame: 0, turns }
     }
 
     #[inline(always)]
@@ -126,7 +128,8 @@ impl Threaded {
         }
         let (first, handler) = (code.len(), handler::stop::<false>);
         code.extend(kinds.iter().zip(ops).map(|(&kind, op)| {
-            let mut numbers = [op.a.into(), op.b, op.d.into()];
+            let (a, d) = op.a_and_d.get();
+            let mut numbers = [a, op.b, d];
             for (location, number) in locations_of(kind).into_iter().zip(&mut numbers) {
                 if location == Location::Absolute {
                     // A negative number becomes a slot that no memory has.
@@ -135,7 +138,8 @@ impl Threaded {
                 }
             }
             let [a, b, d] = numbers;
-            Compiled { handler, op: Op { a: a as i32, d: d as i32, b, link: 0, ..*op } }
+            let leave = Leave::new(0, op.leave.shift(), op.leave.cost());
+            Compiled { handler, op: Op { a_and_d: Pair::new(a as i32, d as i32), b, leave } }
         }));
         let mut index = 0;
         while index < kinds.len() {
@@ -156,14 +160,15 @@ impl Threaded {
         assert!(first < self.context.code.len());
         let op = &mut self.context.code[exit].op;
         let bytes = (first as isize - exit as isize) * size_of::<Compiled>() as isize;
-        (op.link, op.cost) = (bytes.try_into().expect("the code is under 2 GiB"), cost.into());
+        let link = bytes.try_into().expect("the code is under 2 GiB");
+        op.leave = Leave::new(link, op.leave.shift(), cost.into());
     }
 
     /// Drops every trace.
     pub(super) fn clear(&mut self) {
         self.context.code.clear();
         self.context.entries.clear();
-        (self.context.deadline, self.reach) = (0, 0);
+        (self.entered, self.reach, self.context.deadline) = (NO_ENTRY, 0, 0);
     }
 
     /// Says whether a relative operand of the next instruction is in another region than the frame.
@@ -181,9 +186,11 @@ impl Threaded {
     #[inline(always)]
     pub(super) fn enter(&mut self) -> Option<Stop> {
         let State { address, steps, .. } = *self.state();
-        if address != self.entered.0 || self.context.deadline <= steps {
-            self.entered = (address, self.entry(address)?);
+        if self.context.deadline <= steps {
             self.refuel()?;
+        }
+        if address != self.entered.0 {
+            self.entered = (address, self.entry(address)?);
         }
         let context = &mut self.context;
         let meter = handler::stack_pointer() - (context.deadline - steps) as i64;
@@ -191,15 +198,15 @@ impl Threaded {
         let (at, state) = (context.code.as_ptr().wrapping_add(self.entered.1), &mut context.state);
         let cells = state.memory.cells.as_mut_ptr().wrapping_add(context.frame.slot);
         let base = state.base.wrapping_sub_unsigned(context.frame.start);
-        // SAFETY: there is fuel, so rule 3 holds, and the code has not been cleared since `entry`
-        // gave the index.
+        // SAFETY: there is fuel, so rule 3 holds and there is code. The index is 0 or came from
+        // `entry`, and is cleared with the code.
         Some(unsafe { ((*at).handler)(at, context, cells, base, 0, meter) })
     }
 
     /// Checks all that handlers take for granted, and sets a deadline that is still ahead.
-    #[inline(always)]
+    #[cold]
     fn refuel(&mut self) -> Option<()> {
-        let Context { state, deadline, frame, low_len, .. } = &mut self.context;
+        let Context { state, code, deadline, frame, low_len, .. } = &mut self.context;
         let memory = &state.memory;
         *deadline = 0;
         (frame.len, *low_len) =
@@ -210,7 +217,7 @@ impl Threaded {
             self.reach < slots as u64 && fits(frame.slot, frame.len) && fits(LOW_SLOT, *low_len)
         );
         let latest = state.step_limit.saturating_sub(MAX_STEPS.into());
-        let may_run = latest > state.steps && handler::has_margin(state.base);
+        let may_run = latest > state.steps && handler::has_margin(state.base) && !code.is_empty();
         may_run.then(|| *deadline = latest.min(state.steps + MAX_FUEL))
     }
 }

@@ -68,6 +68,7 @@ const IF_ZERO: Kind = unary(ExitIfZero, Last);
 const MOVE: Kind = kind(Move, Absolute, Unused, Absolute);
 const STEP: Kind = offset(Absolute, Absolute);
 const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
+const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
 const FETCH: Kind = kind(Load, Last, Unused, Absolute);
 
 pub(super) static TABLE: Table = {
@@ -154,28 +155,33 @@ const fn add_variables(table: &mut Table) {
     add!(table, 8, MOVE);
     each_common!(FIRST => {
         add!(table, 2, FIRST, EXIT);
-        each_common!(SECOND => add!(table, 2, FIRST, SECOND));
+        each_common!(SECOND => add!(table, 1, FIRST, SECOND));
     });
     each!(FIRST: Kind = [MOVE, STEP] => each!(SECOND: Kind = [MOVE, STEP, TEST] => {
-        each!(THIRD: Kind = [MOVE, STEP, TEST] => add!(table, 2, FIRST, SECOND, THIRD))
+        each!(THIRD: Kind = [MOVE, STEP, TEST] => add!(table, 1, FIRST, SECOND, THIRD))
     }));
-    add!(table, 2, MOVE, MOVE, MOVE, MOVE);
-    add!(table, 2, MOVE, MOVE, MOVE, MOVE, MOVE);
+    add!(table, 1, MOVE, MOVE, MOVE, MOVE);
+    add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE);
+    // A step in one coordinate, with the others copied.
+    add!(table, 1, STEP, TEST, MOVE, MOVE, MOVE);
+    add!(table, 1, MOVE, MOVE, STEP, TEST, kind(Add, Absolute, Absolute, Absolute));
+    add!(table, 1, MOVE, MOVE, STEP, TEST, SCALE, kind(Add, Last, Absolute, Absolute));
     add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, output(Absolute));
     add!(table, 1, MOVE, MOVE, output(Absolute));
     add!(table, 1, set(Absolute), output(Last));
     // A switch, or a row of range checks.
     each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
         add!(table, 4, TEST, IF_SET, TEST, BRANCH);
-        add!(table, 8, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
+        add!(table, 4, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
+        add!(table, 2, TEST, IF_SET, kind(Multiply, Absolute, Absolute, Absolute), BRANCH);
         add!(table, 2, kind(Input, Unused, Unused, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
     });
-    add!(table, 8, unary(ExitIfZero, Absolute), unary(ExitIfZero, Absolute));
+    const IF_NONE: Kind = unary(ExitIfZero, Absolute);
+    add!(table, 4, IF_NONE, IF_NONE, TEST, IF_SET, TEST, IF_SET);
 }
 
 /// Code that works out the address of an element, and tests it or writes it.
 const fn add_tables(table: &mut Table) {
-    const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
     const SHIFT: Kind = offset(Last, Absolute);
     const BELOW: Kind = kind(Less, Last, Constant, Absolute);
     each!(SUM: Kind = [SHIFT, kind(Add, Last, Absolute, Absolute)] => {
