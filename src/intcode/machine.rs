@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::memory::Memory;
 use super::stepper::{Event, Overflow, State, Stepped};
-use super::trace::{Pending, Tiers};
+use super::trace::Tiers;
 use super::{Fault, Instruction, Program};
 use crate::Stopped;
 use crate::memory::Limit;
@@ -59,7 +59,7 @@ impl fmt::Display for Engine {
 #[derive(Clone)]
 #[must_use]
 pub struct Machine {
-    pub(super) tiers: Tiers,
+    pub(crate) tiers: Tiers,
 }
 
 impl Machine {
@@ -134,7 +134,7 @@ impl Machine {
     /// limit. The machine stays before that instruction, so it can be patched and run again.
     #[inline(always)]
     pub fn run(&mut self) -> Result<Event, Fault> {
-        self.run_to_output().map(Event::Output).or_else(|pending| self.run_on(pending))
+        self.tiers.run()
     }
 
     /// Runs one instruction, and gives the event that [`run`](Self::run) would return for it, if
@@ -206,18 +206,6 @@ impl Machine {
     /// A machine that [`Snapshots`](super::Snapshots) can save and restore.
     pub(crate) fn with_history(program: &Program, memory_limit: Limit) -> Result<Self, Stopped> {
         Memory::new(program.words(), memory_limit, true).map(Self::with)
-    }
-
-    /// The first half of [`run`](Self::run), which is all that a dialogue mostly needs. It is
-    /// inlined, so that each caller has a call of its own that always goes to the same handler.
-    #[inline(always)]
-    pub(crate) fn run_to_output(&mut self) -> Result<i64, Pending> {
-        self.tiers.run_to_output()
-    }
-
-    /// The second half, which must follow at once.
-    pub(crate) fn run_on(&mut self, pending: Pending) -> Result<Event, Fault> {
-        self.tiers.run_on(pending)
     }
 
     #[inline(always)]

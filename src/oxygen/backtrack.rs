@@ -7,6 +7,7 @@ use super::Error;
 use super::explorer::Explorer;
 use super::map::{Around, Cell, START};
 use super::tree::Run;
+use crate::Direction;
 use crate::memory::reserve;
 
 /// A set without its lowest bit.
@@ -14,21 +15,41 @@ const fn all_but_one(set: u32) -> u32 {
     set & set.wrapping_sub(1)
 }
 
-/// For each last move and each set of unseen directions, their commands in the order to try them.
-/// Each is one byte, the first lowest.
-static COMMANDS: [[u32; 16]; 4] = {
-    let (mut table, mut index) = ([[0; 16]; 4], 0);
-    while index < 4 * 16 * 4 {
-        let (last, unseen, turn) = (index / 64, index / 4 % 16, index % 4);
-        // From the last to the first: straight on, back, and the two sides.
-        let direction = last ^ turn;
-        if unseen >> direction & 1 == 1 {
-            table[last][unseen] = table[last][unseen] << 8 | (direction as u32 + 1);
+/// Where the droid is.
+struct Walker {
+    cell: Cell,
+    /// What is round that cell, less the directions that have been tried.
+    around: Around,
+    came_along_a_row: bool,
+}
+
+impl Walker {
+    /// Tries the unseen directions until the droid moves, and gives the cell that it moves to.
+    ///
+    /// Each direction is a constant in code of its own. So the processor can start on the droid's
+    /// answer before it has worked out what is round the cell.
+    #[inline(always)]
+    fn try_ways(&mut self, explorer: &mut Explorer<'_>) -> Result<Option<Cell>, Error> {
+        macro_rules! try_each {
+            ($($direction:ident)*) => {$(
+                let way = Direction::$direction as usize;
+                if self.around.unseen >> way & 1 == 1 {
+                    self.around.unseen ^= 1 << way;
+                    let there = self.cell.wrapping_add(self.around.strides[way]);
+                    if explorer.try_move(way, there)? {
+                        self.came_along_a_row = way >= Direction::Left as usize;
+                        return Ok(Some(there));
+                    }
+                }
+            )*};
         }
-        index += 1;
+        if !self.came_along_a_row {
+            try_each!(Left Right);
+        }
+        try_each!(Up Down Left Right);
+        Ok(None)
     }
-    table
-};
+}
 
 /// How far the search came.
 pub(super) enum End {
@@ -46,45 +67,38 @@ pub(super) fn explore(explorer: &mut Explorer<'_>, most_forks: usize) -> Result<
     // Each fork's cell, and the depth of the cells that it leads to. Its snapshot has the number of its index.
     let mut forks: Vec<(Cell, u32)> = Vec::with_capacity(128);
     let (mut runs, mut run) = (Vec::with_capacity(128), Run { first: 0, depth: 0 });
-    let (mut here, mut direction, mut loops) = (START, 0, 0);
-    'arrive: loop {
-        let Around { mut unseen, floor, mut strides } = explorer.map.look_round(here)?;
-        // The last cell of a loop to be found is next to two that were found before.
-        loops |= all_but_one(floor);
-        if all_but_one(unseen) != 0 {
-            explorer.save(forks.len())?;
-        }
-        loop {
-            let mut commands = COMMANDS[direction][unseen as usize];
-            while commands != 0 {
-                (direction, commands) = ((commands as usize - 1) % 4, commands >> 8);
-                let there = here.wrapping_add(strides[direction]);
-                if explorer.try_move(direction, there)? {
-                    if commands != 0 {
-                        reserve(&mut forks, 1)?;
-                        forks.push((here, run.depth_of(explorer.floor_cells() - 1)));
-                        if forks.len() > most_forks && loops != 0 {
-                            explorer.save(forks.len())?;
-                            let cells = forks.iter().map(|fork| fork.0).chain([there]);
-                            return Ok(End::Forks(cells.collect()));
-                        }
-                    }
-                    here = there;
-                    continue 'arrive;
+    let around = explorer.map.look_round(START)?;
+    let (mut walker, mut loops) = (Walker { cell: START, around, came_along_a_row: true }, 0);
+    explorer.save(0)?;
+    loop {
+        while let Some(there) = walker.try_ways(explorer)? {
+            if walker.around.unseen != 0 {
+                reserve(&mut forks, 1)?;
+                forks.push((walker.cell, run.depth_of(explorer.floor_cells() - 1)));
+                if forks.len() > most_forks && loops != 0 {
+                    explorer.save(forks.len())?;
+                    return Ok(End::Forks(
+                        forks.iter().map(|fork| fork.0).chain([there]).collect(),
+                    ));
                 }
             }
-            reserve(&mut runs, 1)?;
-            runs.push(run);
-            // Back to the latest fork that still has an unseen neighbour.
-            unseen = 0;
-            while unseen == 0 {
-                let Some((cell, depth)) = forks.pop() else {
-                    return Ok(if loops == 0 { End::Tree(runs) } else { End::Loops });
-                };
-                (here, run) = (cell, Run { first: explorer.floor_cells(), depth });
-                Around { unseen, strides, .. } = explorer.map.look_round(here)?;
+            (walker.cell, walker.around) = (there, explorer.map.look_round(there)?);
+            // The last cell of a loop to be found is next to two that were found before.
+            loops |= all_but_one(walker.around.floor);
+            if all_but_one(walker.around.unseen) != 0 {
+                explorer.save(forks.len())?;
             }
-            explorer.restore(forks.len())?;
         }
+        reserve(&mut runs, 1)?;
+        runs.push(run);
+        // Back to the latest fork that still has an unseen neighbour.
+        while walker.around.unseen == 0 {
+            let Some((cell, depth)) = forks.pop() else {
+                return Ok(if loops == 0 { End::Tree(runs) } else { End::Loops });
+            };
+            (walker.cell, walker.around) = (cell, explorer.map.look_round(cell)?);
+            run = Run { first: explorer.floor_cells(), depth };
+        }
+        explorer.restore(forks.len())?;
     }
 }

@@ -79,14 +79,10 @@ impl<'a> Explorer<'a> {
     /// [`Direction::ALL`](crate::Direction::ALL). Maps what it finds, and says whether it moved.
     #[inline(always)]
     pub(super) fn try_move(&mut self, direction: usize, there: Cell) -> Result<bool, Error> {
-        self.droid.input(direction as i64 + 1);
-        let status = match self.droid.run_to_output() {
+        let status = match self.droid.tiers.answer(direction + 1) {
             Ok(status) => status,
-            Err(stop) => self.await_answer(stop)?,
+            Err(pending) => self.await_answer(direction + 1, pending)?,
         };
-        if self.droid.has_input() {
-            return Err(Error::Unasked);
-        }
         match status {
             0 => {
                 self.map.set(there, known::WALL);
@@ -112,11 +108,12 @@ impl<'a> Explorer<'a> {
 
     /// Carries on with a move that paused before its answer.
     #[cold]
-    fn await_answer(&mut self, stop: Pending) -> Result<i64, Error> {
-        let mut event = self.droid.run_on(stop)?;
+    fn await_answer(&mut self, command: usize, pending: Pending) -> Result<i64, Error> {
+        let mut event = self.droid.tiers.finish_answer(command, pending)?;
         let since = self.droid.steps();
         loop {
             match event {
+                Event::Output(_) if self.droid.has_input() => return Err(Error::Unasked),
                 Event::Output(status) => return Ok(status),
                 Event::Halted => return Err(Error::Halted { address: self.droid.address() }),
                 Event::NeedsInput => {

@@ -26,18 +26,24 @@ pub(super) fn explore(explorer: &mut Explorer<'_>, forks: &[Cell]) -> Result<(),
     {
         let Around { unseen, strides, .. } = explorer.map.look_round(here)?;
         let mut is_elsewhere = true;
-        for direction in (0..4).filter(|direction| unseen >> direction & 1 == 1) {
-            if is_elsewhere {
-                debt += explorer.restore(snapshot)?;
-            }
-            let there = here.wrapping_add(strides[direction]);
-            is_elsewhere = explorer.try_move(direction, there)?;
-            if is_elsewhere {
-                let number = free.pop().unwrap_or(forks.len() + 1);
-                explorer.save(number)?;
-                forks.push_back((there, number));
-            }
+        // As in `backtrack`, each direction is a constant in code of its own.
+        macro_rules! try_each {
+            ($($way:literal)*) => {$(
+                if unseen >> $way & 1 == 1 {
+                    if is_elsewhere {
+                        debt += explorer.restore(snapshot)?;
+                    }
+                    let there = here.wrapping_add(strides[$way]);
+                    is_elsewhere = explorer.try_move($way, there)?;
+                    if is_elsewhere {
+                        let number = free.pop().unwrap_or(forks.len() + 1);
+                        explorer.save(number)?;
+                        forks.push_back((there, number));
+                    }
+                }
+            )*};
         }
+        try_each!(0 1 2 3);
         free.push(snapshot);
         debt = debt.saturating_sub(REPLAYS_PER_CELL);
     }

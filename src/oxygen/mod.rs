@@ -23,7 +23,7 @@
 // | `explorer` | Moves the droid, maps its answers, and keeps to the limits. |
 // | `backtrack`, `frontier` | The two orders. A *fork* is a cell to come back to, with a snapshot. |
 // | `map` | What is known of each cell, in square *tiles*. |
-// | `tree`, `maze` | Both answers: for a maze with no loop, and by a *flood* for any other. |
+// | `tree`, `maze` | Both answers: from the *runs* of a maze with no loop, or by a *flood*. |
 
 mod backtrack;
 mod error;

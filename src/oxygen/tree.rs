@@ -3,7 +3,7 @@
 //! Between two cells of such a maze there is one way: up to the last cell that their ways from
 //! the start share, and down again. In depth-first order, the cells after the earlier of the two,
 //! up to the later, include a child of that shared cell and nothing shallower. So a running
-//! minimum gives its depth.
+//! minimum gives its depth. Depth only rises within a run, so only the ends of runs matter.
 
 /// The cells that the droid found one after another, from a fork to a dead end. There may be none.
 #[derive(Clone, Copy)]

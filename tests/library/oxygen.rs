@@ -198,6 +198,41 @@ fn refusal(text: &str) -> Error {
 }
 
 #[test]
+fn a_droid_may_overwrite_its_command_in_any_way() {
+    // A corridor from -40 to 60, whose droid reads west as east and east as west.
+    for swap in ["add [u] 7 [t]", "add [u] 7 {t}", "add t 0 [poke+3]\n poke: add [u] 7 [0]"] {
+        let source = format!(
+            "next:  in   [t]
+                    mul  [t] -1 [u]
+                    {swap}
+                    lt   4 [t] [u]
+                    jnz  [u] wall
+                    mul  [t] 2 [u]
+                    add  [u] -7 [u]
+                    add  [u] [x] [u]
+                    eq   [u] -41 [t]
+                    jnz  [t] wall
+                    eq   [u] 61 [t]
+                    jnz  [t] wall
+                    add  [u] 0 [x]
+                    eq   [x] 50 [t]
+                    add  [t] 1 [t]
+                    out  [t]
+                    jz   0 next
+             wall:  out  0
+                    jz   0 next
+             t:     data 0
+             u:     data 0
+             x:     data 0"
+        );
+        for solution in solve_each_way(&Program::from(assemble(&source))).map(Result::unwrap) {
+            assert_eq!((solution.moves, solution.minutes), (50, 90));
+            assert_eq!(solution.maze.route().to_string(), "L".repeat(50));
+        }
+    }
+}
+
+#[test]
 fn a_maze_needs_exactly_one_oxygen_system_in_reach() {
     let maze = |row| refusal(&format!("{TABLE_DROID},7,0,0,-6,6,-1,1,0,0,0,0,0,0,{row}"));
     assert!(matches!(maze("0,1,1,0,2"), Error::NoOxygen { cells: 2, .. }));

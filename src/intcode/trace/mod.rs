@@ -1,5 +1,6 @@
 //! The fast tier: code that runs often is decoded once, into traces. This file chooses when to
 //! step, when to [`record`] a trace of [`op`]s, and when to run one as [`threaded`] code.
+//! [`answer`] adds a way in for a droid's commands.
 //!
 //! Each address that the stepper jumps back to or resumes at gets a trace after a few visits. When
 //! an exit is taken, it is linked to the trace for where it leads, so a hot loop never comes back
@@ -9,12 +10,15 @@
 //! assumed again, and recording then waits for longer than the lost work took. So a program that
 //! keeps rewriting itself runs at about the speed of the stepper.
 
+mod answer;
 mod op;
 mod record;
 mod threaded;
 
 use super::Fault;
 use super::stepper::{Event, State};
+pub(crate) use answer::Pending;
+use answer::{Answers, NO_ANSWERS};
 use op::{Site, Sites, UNLINKED};
 use record::{Draft, MAX_OPS_PER_TRACE};
 use threaded::{Stop, Threaded};
@@ -33,18 +37,16 @@ const MAX_OPS: usize = 1 << 18;
 
 type Outcome = Result<Option<Event>, Fault>;
 
-/// How the first trace of a run stopped, if there was one and it gave no output.
-pub(crate) struct Pending(Option<Stop>);
-
 /// A program's state, and both ways to run it.
 #[derive(Clone, Debug)]
-pub(super) struct Tiers {
+pub(crate) struct Tiers {
     threaded: Threaded,
     /// For each operation, where the program is if it stops there.
     sites: Vec<Sites>,
     draft: Draft,
     /// The visits to each address, modulo the length. Sharing a count only records a trace sooner.
     visits: [u8; 256],
+    answers: Answers,
     /// Recording starts again at this step count.
     wait_until: u64,
 }
@@ -52,7 +54,14 @@ pub(super) struct Tiers {
 impl Tiers {
     pub(super) fn new(state: State) -> Self {
         let (threaded, draft) = (Threaded::new(state), Draft::default());
-        Self { threaded, sites: Vec::new(), draft, visits: [0; _], wait_until: 0 }
+        Self {
+            threaded,
+            sites: Vec::new(),
+            draft,
+            visits: [0; _],
+            answers: NO_ANSWERS,
+            wait_until: 0,
+        }
     }
 
     #[inline(always)]
@@ -91,18 +100,26 @@ impl Tiers {
         self.wait_until = self.wait_until.max(self.state().steps + wait as u64);
         self.threaded.clear();
         self.sites.clear();
+        self.answers = NO_ANSWERS;
     }
 
+    /// The first entry is inlined, so that a caller in dialogue with a program has a call of its
+    /// own that always goes to the same handler.
     #[inline(always)]
-    pub(super) fn run_to_output(&mut self) -> Result<i64, Pending> {
-        match self.threaded.enter() {
-            Some(Stop::Output) => Ok(self.threaded.output()),
-            stop => Err(Pending(stop)),
+    pub(super) fn run(&mut self) -> Result<Event, Fault> {
+        match self.enter() {
+            Some(Stop::Output) => Ok(Event::Output(self.threaded.output())),
+            stop => self.run_on(stop),
         }
     }
 
+    #[inline(always)]
+    fn enter(&mut self) -> Option<Stop> {
+        self.threaded.enter(self.threaded.entry(self.state().address)?)
+    }
+
     #[inline(never)]
-    pub(super) fn run_on(&mut self, Pending(mut stop): Pending) -> Result<Event, Fault> {
+    fn run_on(&mut self, mut stop: Option<Stop>) -> Result<Event, Fault> {
         let mut visits = VISITS_PER_RESUME;
         loop {
             let outcome = match stop {
@@ -121,7 +138,7 @@ impl Tiers {
             if let Some(event) = outcome? {
                 return Ok(event);
             }
-            (stop, visits) = (self.threaded.enter(), 1);
+            (stop, visits) = (self.enter(), 1);
         }
     }
 
@@ -140,7 +157,7 @@ impl Tiers {
             (0, Some(first)) => link(&mut self.threaded, first),
             // A branch of hot code is taken for hot too.
             (0, None) => return self.step_or_record(HOT),
-            _ if op.leave.cost() == UNLINKED => return self.record(target.guesses, link),
+            _ if op.leave.cost() == UNLINKED => return self.record(target.guesses, None, link),
             // Only out of fuel. The trace for this address might make the same wrong guess.
             _ => return self.state_mut().step_to_jump(),
         }
@@ -154,14 +171,21 @@ impl Tiers {
             *visits += more_visits;
             if *visits >= HOT {
                 *visits = 0;
-                return self.record(0, |threaded, first| threaded.set_entry(address as _, first));
+                return self
+                    .record(0, None, |threaded, first| threaded.set_entry(address as _, first));
             }
         }
         self.state_mut().step_to_loop()
     }
 
     /// Records a trace from the current address, and tells `publish` the index that it starts at.
-    fn record(&mut self, guesses: u8, publish: impl FnOnce(&mut Threaded, usize)) -> Outcome {
+    /// With a `command`, the trace may be entered only while that is the next input.
+    fn record(
+        &mut self,
+        guesses: u8,
+        command: Option<i64>,
+        publish: impl FnOnce(&mut Threaded, usize),
+    ) -> Outcome {
         let Some(address) = record::code_address(self.state(), self.state().address) else {
             return self.state_mut().step_to_loop();
         };
@@ -174,7 +198,7 @@ impl Tiers {
             return self.state_mut().step_to_jump();
         }
         let start = Site { address, steps: 0, guesses };
-        let outcome = self.draft.record(&mut self.threaded, &mut self.sites, start);
+        let outcome = self.draft.record(&mut self.threaded, &mut self.sites, start, command);
         let first = self.threaded.add(&self.draft.kinds, &self.draft.ops);
         publish(&mut self.threaded, first);
         outcome

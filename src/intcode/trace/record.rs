@@ -87,13 +87,25 @@ impl Draft {
         threaded: &mut Threaded,
         sites: &mut Vec<Sites>,
         site: Site,
+        command: Option<i64>,
     ) -> Result<Option<Event>, Fault> {
         self.kinds.clear();
         self.ops.clear();
         self.kinds.reserve(MAX_OPS_PER_TRACE);
         self.ops.reserve(MAX_OPS_PER_TRACE);
         let (last, is_last_constant) = (UNUSED, false);
-        Recorder { threaded, draft: self, sites, site, shift: 0, last, is_last_constant }.record()
+        Recorder {
+            threaded,
+            draft: self,
+            sites,
+            site,
+            shift: 0,
+            last,
+            is_last_constant,
+            command,
+            known: None,
+        }
+        .record()
     }
 }
 
@@ -108,6 +120,10 @@ struct Recorder<'a> {
     /// The cell that was written last, whose value is still in a register.
     last: Operand,
     is_last_constant: bool,
+    /// The next input, if the trace may take it for a constant.
+    command: Option<i64>,
+    /// The cell that holds the command, and its value, until anything may have overwritten it.
+    known: Option<(Operand, i64)>,
 }
 
 impl Recorder<'_> {
@@ -166,6 +182,8 @@ impl Recorder<'_> {
                 // A store that yielded after the input was taken would lose it.
                 let Parameter::Direct(d) = self.destination(modes, 0)? else { return None };
                 self.assign(Action::Input, UNUSED, UNUSED, d);
+                let command = self.command.take().filter(|_| d.location == Location::Absolute);
+                self.known = command.map(|command| (d, command)).or(self.known);
             }
             Opcode::Output => {
                 let mut a = self.source(modes, 0)?;
@@ -226,7 +244,10 @@ impl Recorder<'_> {
     #[inline(never)]
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
         let (action, a, b) = match self.parameter(modes, index)? {
-            Parameter::Direct(operand) => return Some(operand),
+            Parameter::Direct(operand) => {
+                let known = self.known.filter(|&(cell, _)| cell == operand);
+                return Some(known.map_or(operand, |(_, value)| constant(value)));
+            }
             Parameter::Indirect(a) if a.location == Location::Constant => (Action::Load, a, UNUSED),
             Parameter::Indirect(a) => (Action::Load, a, self.far_or_not()),
             Parameter::IndirectRelative(a, b) => (Action::LoadRelative, a, constant(b)),
@@ -287,6 +308,7 @@ impl Recorder<'_> {
             Parameter::IndirectRelative(a, b) => (Action::StoreRelative, a, constant(b)),
         };
         self.emit(action, a, b, UNUSED);
+        self.known = None;
         Some(())
     }
 
@@ -338,9 +360,17 @@ impl Recorder<'_> {
 
     #[inline(always)]
     fn assign(&mut self, action: Action, a: Operand, b: Operand, d: Operand) {
+        const SET: Kind =
+            kind(Action::Move, Location::Constant, Location::Unused, Location::Absolute);
+        let is_constant = (action, a.location) == (Action::Move, Location::Constant);
+        // Nothing can see a constant that the very next operation overwrites.
+        if is_constant && d == self.last && self.draft.kinds.pop_if(|kind| *kind == SET).is_some() {
+            self.draft.ops.pop();
+            self.sites.pop();
+        }
         self.emit(action, a, b, d);
-        self.last = d;
-        self.is_last_constant = (action, a.location) == (Action::Move, Location::Constant);
+        self.known.take_if(|&mut (cell, _)| d == cell || d.location == Location::Relative);
+        (self.last, self.is_last_constant) = (d, is_constant);
     }
 
     /// Emits an exit to `target`, which is taken depending on `a`.

@@ -47,8 +47,6 @@ use table::Turns;
 
 /// The most fuel at one time, and so about the most stack. It is less than [`UNLINKED`](super::op::UNLINKED).
 const MAX_FUEL: u64 = 1 << 14;
-/// Stands for no address and no trace.
-const NO_ENTRY: (u64, usize) = (u64::MAX, 0);
 
 /// A program's state, and its traces in the form that runs.
 #[derive(Clone, Debug)]
@@ -56,9 +54,6 @@ pub(super) struct Threaded {
     context: Context,
     /// The greatest slot of an absolute operand.
     reach: u64,
-    /// The address that was entered last, and the index of its trace. Comparing with this, and not
-    /// looking the address up, lets the processor start early on the next answer of a dialogue.
-    entered: (u64, usize),
     /// An address in the region that is to be the frame once the traces have been dropped.
     next_frame: u64,
     turns: Turns,
@@ -67,7 +62,7 @@ pub(super) struct Threaded {
 impl Threaded {
     pub(super) fn new(state: State) -> Self {
         let (context, turns) = (Context::new(state), Turns::default());
-        Self { context, reach: 0, entered: NO_ENTRY, next_frame: 0, turns }
+        Self { context, reach: 0, next_frame: 0, turns }
     }
 
     #[inline(always)]
@@ -168,7 +163,7 @@ impl Threaded {
     pub(super) fn clear(&mut self) {
         self.context.code.clear();
         self.context.entries.clear();
-        (self.entered, self.reach, self.context.deadline) = (NO_ENTRY, 0, 0);
+        self.reach = 0;
     }
 
     /// Says whether a relative operand of the next instruction is in another region than the frame.
@@ -182,31 +177,30 @@ impl Threaded {
         other.inspect(|&address| self.next_frame = address).is_some()
     }
 
-    /// Runs the trace for the current address, if there is one and it may run.
+    /// Runs the trace that starts at this index, if it may run.
     #[inline(always)]
-    pub(super) fn enter(&mut self) -> Option<Stop> {
-        let State { address, steps, .. } = *self.state();
+    pub(super) fn enter(&mut self, first: usize) -> Option<Stop> {
+        let steps = self.state().steps;
         if self.context.deadline <= steps {
             self.refuel()?;
-        }
-        if address != self.entered.0 {
-            self.entered = (address, self.entry(address)?);
         }
         let context = &mut self.context;
         let meter = handler::stack_pointer() - (context.deadline - steps) as i64;
         context.steps_at_zero = steps.wrapping_sub(meter as u64);
-        let (at, state) = (context.code.as_ptr().wrapping_add(self.entered.1), &mut context.state);
+        let (at, state) = (
+            context.code.get(first).map(|_| context.code.as_ptr().wrapping_add(first))?,
+            &mut context.state,
+        );
         let cells = state.memory.cells.as_mut_ptr().wrapping_add(context.frame.slot);
         let base = state.base.wrapping_sub_unsigned(context.frame.start);
-        // SAFETY: there is fuel, so rule 3 holds and there is code. The index is 0 or came from
-        // `entry`, and is cleared with the code.
+        // SAFETY: `at` is an operation. There is fuel, so rule 3 holds.
         Some(unsafe { ((*at).handler)(at, context, cells, base, 0, meter) })
     }
 
     /// Checks all that handlers take for granted, and sets a deadline that is still ahead.
-    #[cold]
+    #[inline(never)]
     fn refuel(&mut self) -> Option<()> {
-        let Context { state, code, deadline, frame, low_len, .. } = &mut self.context;
+        let Context { state, deadline, frame, low_len, .. } = &mut self.context;
         let memory = &state.memory;
         *deadline = 0;
         (frame.len, *low_len) =
@@ -217,7 +211,7 @@ impl Threaded {
             self.reach < slots as u64 && fits(frame.slot, frame.len) && fits(LOW_SLOT, *low_len)
         );
         let latest = state.step_limit.saturating_sub(MAX_STEPS.into());
-        let may_run = latest > state.steps && handler::has_margin(state.base) && !code.is_empty();
+        let may_run = latest > state.steps && handler::has_margin(state.base);
         may_run.then(|| *deadline = latest.min(state.steps + MAX_FUEL))
     }
 }

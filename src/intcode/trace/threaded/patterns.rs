@@ -69,6 +69,7 @@ const MOVE: Kind = kind(Move, Absolute, Unused, Absolute);
 const STEP: Kind = offset(Absolute, Absolute);
 const TEST: Kind = kind(Equal, Absolute, Constant, Absolute);
 const SCALE: Kind = kind(Multiply, Last, Constant, Absolute);
+const INPUT: Kind = kind(Input, Unused, Unused, Absolute);
 const FETCH: Kind = kind(Load, Last, Unused, Absolute);
 
 pub(super) static TABLE: Table = {
@@ -162,10 +163,11 @@ const fn add_variables(table: &mut Table) {
     }));
     add!(table, 1, MOVE, MOVE, MOVE, MOVE);
     add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE);
-    // A step in one coordinate, with the others copied.
-    add!(table, 1, STEP, TEST, MOVE, MOVE, MOVE);
-    add!(table, 1, MOVE, MOVE, STEP, TEST, kind(Add, Absolute, Absolute, Absolute));
-    add!(table, 1, MOVE, MOVE, STEP, TEST, SCALE, kind(Add, Last, Absolute, Absolute));
+    // A command, the last result of telling it apart, and a step in one coordinate.
+    const SET: Kind = set(Absolute);
+    add!(table, 4, INPUT, SET);
+    add!(table, 2, INPUT, SET, STEP, TEST, MOVE, MOVE);
+    add!(table, 2, INPUT, SET, MOVE, MOVE, STEP, TEST);
     add!(table, 1, MOVE, MOVE, MOVE, MOVE, MOVE, output(Absolute));
     add!(table, 1, MOVE, MOVE, output(Absolute));
     add!(table, 1, set(Absolute), output(Last));
@@ -173,8 +175,8 @@ const fn add_variables(table: &mut Table) {
     each!(BRANCH: Kind = [IF_SET, IF_ZERO] => {
         add!(table, 4, TEST, IF_SET, TEST, BRANCH);
         add!(table, 4, TEST, IF_SET, TEST, IF_SET, TEST, BRANCH);
-        add!(table, 2, TEST, IF_SET, kind(Multiply, Absolute, Absolute, Absolute), BRANCH);
-        add!(table, 2, kind(Input, Unused, Unused, Absolute), kind(Equal, Last, Constant, Absolute), BRANCH);
+        add!(table, 4, TEST, IF_SET, kind(Multiply, Absolute, Absolute, Absolute), BRANCH);
+        add!(table, 2, INPUT, kind(Equal, Last, Constant, Absolute), BRANCH);
     });
     const IF_NONE: Kind = unary(ExitIfZero, Absolute);
     add!(table, 4, IF_NONE, IF_NONE, TEST, IF_SET, TEST, IF_SET);
