@@ -7,7 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
-use leastway::{ParseError, Warning};
+use leastway::amphipod::Burrow;
+use leastway::chiton::Grid;
+use leastway::intcode::Program;
+use leastway::{ParseError, Puzzle, Warning};
 
 use super::console;
 
@@ -59,6 +62,28 @@ impl Input {
         Ok(value)
     }
 
+    /// The same for the input of a puzzle. If it is of another kind, the error names its command.
+    pub fn parse_as<'a, T>(
+        &'a self,
+        wanted: Puzzle,
+        parser: impl FnOnce(&'a [u8]) -> Result<(T, Vec<Warning>), ParseError>,
+    ) -> Result<T> {
+        self.parse(parser).map_err(|error| with_advice(error, self.other_command(wanted)))
+    }
+
+    /// What to try, if this is a sound input of another kind than `wanted`.
+    pub fn other_command(&self, wanted: Puzzle) -> Option<String> {
+        let found = Puzzle::recognise(&self.bytes).ok().filter(|&found| found != wanted)?;
+        let (is_sound, or_else) = match found {
+            Puzzle::Chiton => (Grid::parse(&self.bytes).is_ok(), ""),
+            Puzzle::Amphipod => (Burrow::parse(&self.bytes).is_ok(), ""),
+            Puzzle::Oxygen => (Program::parse(&self.bytes).is_ok(), " or `leastway intcode run`"),
+            _ => (true, ""),
+        };
+        let kind = found.description();
+        is_sound.then(|| format!("this is more like {kind}; try `leastway {found}`{or_else}"))
+    }
+
     /// Lays an error out as a compiler would: cause, place, excerpt, caret and likely fix.
     pub fn explain(&self, error: &ParseError) -> anyhow::Error {
         let mut text = self.name.clone();
@@ -77,6 +102,13 @@ impl Input {
         }
         anyhow!(text)
     }
+}
+
+/// Adds advice to an error, unless that already names the `command` in it.
+pub fn with_advice(error: anyhow::Error, advice: Option<String>) -> anyhow::Error {
+    let message = format!("{error:#}");
+    let is_new = |advice: &String| advice.split('`').nth(1).is_none_or(|it| !message.contains(it));
+    advice.filter(is_new).map_or(error, |advice| anyhow!("{message}\nnote: {advice}"))
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>> {

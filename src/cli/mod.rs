@@ -30,7 +30,7 @@ use input::NoInput;
 
 const ABOUT: &str = "\
 Exact, very fast answers to three Advent of Code puzzles: Chiton (2021 day 15), Amphipod (2021 day \
-23) and Oxygen System (2019 day 15).
+23) and Oxygen System (2019 day 15). Least-cost routes on any raster, too.
 
 With no command, it recognises each file's puzzle from its content and solves it.";
 
@@ -43,6 +43,8 @@ Examples:
   leastway input.txt --picture how.gif         the same, animated
   leastway *.txt --json --repeat 100           timings for a script
   leastway chiton input.txt --tiles 1000000    a million tiles each way
+  leastway check input.txt attempt.txt         where your attempt lost
+  leastway raster map.png --to 40,300 --path   a route on a map of your own
 
 Exit status:
   0 for a result; 1 for bad input, a fault, a limit or an illegal move; 2 for wrong usage";
@@ -69,13 +71,13 @@ enum Command {
     Amphipod(amphipod::Args),
     /// Explore a droid's maze, and fill it with oxygen
     Oxygen(oxygen::Args),
-    /// Find least-cost routes and fields on any raster: an array, a picture, a table or a map
+    /// Find least-cost routes on any array, picture, table or map
     Raster(raster::Args),
     /// Run or disassemble any Intcode program
     Intcode(intcode::Args),
     /// Play a burrow in the terminal
     Play(play::Args),
-    /// Judge a list of amphipod moves
+    /// Show where your own route or game went wrong
     Check(check::Args),
     /// Make a seeded input of any size
     Generate(generate::Args),

@@ -2,15 +2,17 @@
 
 use std::env;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Command;
 use clap::builder::Styles;
 use clap::error::{ContextKind, ErrorKind};
+use leastway::Puzzle;
 
 use super::console::{self, escaped};
+use super::input::Input;
 
 /// The commands that take a file as `leastway FILE` does, and have options of their own.
 const SOLVERS: [&str; 5] = ["chiton", "amphipod", "oxygen", "raster", "intcode run"];
@@ -52,9 +54,8 @@ pub fn explain(error: clap::Error, mut cli: Command) -> anyhow::Error {
 /// Refuses a command's name that is misspelt or comes too late, and so was taken for a file.
 pub fn check_files(files: &[PathBuf], cli: fn() -> Command) -> Result<()> {
     let is_word = |file: &&str| file.chars().all(|c| c.is_ascii_alphabetic());
-    let missing =
-        files.iter().filter(|file| file.to_str().filter(is_word).is_some() && !file.exists());
-    for word in missing.filter_map(|file| file.to_str()) {
+    let words = files.iter().filter_map(|file| file.to_str().filter(is_word));
+    for word in words.filter(|word| !Path::new(word).exists()) {
         let (cli, mut args) = (cli(), arguments());
         let is_first = args[0] == word;
         args.retain(|arg| arg != word);
@@ -87,7 +88,7 @@ fn misspelt(cli: &Command, word: &str, rest: &[String]) -> Option<String> {
     };
     let name = names.min_by_key(|name| typos(name))?;
     let is_near = typos(name) <= MOST_TYPOS.min(word.len() / 3);
-    (is_near && !PathBuf::from(word).exists())
+    (is_near && !Path::new(word).exists())
         .then(|| format!("there is no file or command '{word}'; {}", try_this(name, rest)))
 }
 
@@ -100,10 +101,17 @@ fn misplaced(cli: &Command, option: &str, args: &[String]) -> Option<String> {
     };
     let commands: Vec<_> = SOLVERS.into_iter().filter(takes_it).collect();
     let named = commands.iter().find(|name| args.iter().any(|arg| arg == *name));
-    let command = named.or(commands.first())?;
+    let of_file = args.iter().find_map(|arg| puzzle_in(arg.as_ref()));
+    let fitting = commands.iter().find(|&&name| Some(name) == of_file.map(Puzzle::name));
+    let command = named.or(fitting).or(commands.first())?;
     let args: Vec<_> = args.iter().filter(|arg| arg != command).cloned().collect();
     let advice = try_this(command, &args);
-    Some(format!("'{option}' needs its command first ({}); {advice}", commands.join(", ")))
+    Some(format!("'{option}' needs its command first; {advice}"))
+}
+
+fn puzzle_in(path: &Path) -> Option<Puzzle> {
+    let input = path.is_file().then(|| Input::read(path))?.ok()?;
+    Puzzle::recognise(input.bytes).ok()
 }
 
 /// The command with this name, which may be two words.

@@ -91,6 +91,7 @@ fn other_inputs_point_to_their_command_once() {
     let maze = MAZE.join("\n");
     for (commands, text, advice) in [
         (&["", "chiton", "amphipod", "oxygen"][..], &maze[..], "`leastway raster`"),
+        (&["scale -", "raster", "intcode run -"], BURROW, "`leastway amphipod`"),
         (&["", "chiton", "oxygen"], "215,48,730\n66,912,37\n", "`leastway raster`"),
         (&["", "chiton", "oxygen"], "1102,34,12,7,4,7,99,0", "`leastway intcode run`"),
     ] {

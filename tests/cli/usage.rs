@@ -8,6 +8,7 @@ fn a_slip_is_told_what_to_type() {
     for (args, advice) in [
         ("grid --tiles 10", "`leastway chiton grid --tiles 10`"),
         ("--tiles=10 chiton grid", "`leastway chiton --tiles=10 grid`"),
+        ("burrow --engine serial", "`leastway amphipod burrow --engine serial`"),
         ("droid --input 1", "`leastway intcode run droid --input 1`"),
         ("chitin grid", "`leastway chiton grid`"),
         ("Chitin grid --tiles 10", "`leastway chiton grid --tiles 10`"),

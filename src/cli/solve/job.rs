@@ -1,14 +1,11 @@
 //! Takes one input through a [`Solver`]: parse, solve, time, draw, and gather a [`Report`].
 
-use anyhow::{Result, anyhow};
-use leastway::amphipod::Burrow;
-use leastway::chiton::Grid;
-use leastway::intcode::Program;
+use anyhow::Result;
 use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
 
 use super::options::Options;
 use super::report::{Answer, Report};
-use crate::cli::input::Input;
+use crate::cli::input::{self, Input};
 use crate::cli::picture::{Picture, Scene};
 use crate::cli::timing;
 
@@ -80,35 +77,16 @@ impl Job<'_> {
         })
     }
 
-    /// Adds the right command to the error if the input is of another kind.
+    /// Adds the right command to the error if the input may be of another kind.
     fn advise(self, error: anyhow::Error, wanted: Puzzle) -> anyhow::Error {
-        let bytes = &self.input.bytes;
-        let advice = match Puzzle::recognise(bytes) {
-            _ if error.is::<OverLimit>() || error.is::<Stopped>() => return error,
-            Ok(found) if found != wanted && parses_as(found, bytes) => {
-                let or_run =
-                    if found == Puzzle::Oxygen { " or `leastway intcode run`" } else { "" };
-                format!("this is more like {}; try `leastway {found}`{or_run}", found.description())
+        let advice = match self.input.other_command(wanted) {
+            _ if error.is::<OverLimit>() || error.is::<Stopped>() => None,
+            None if error.is::<oxygen::Error>() => {
+                Some("if this is another day's program, try `leastway intcode run`".to_owned())
             }
-            _ if wanted == Puzzle::Oxygen && error.is::<oxygen::Error>() => {
-                "if this is another day's program, try `leastway intcode run`".to_owned()
-            }
-            _ => return error,
+            advice => advice,
         };
-        let message = format!("{error:#}");
-        match advice.split('`').nth(1).is_some_and(|command| message.contains(command)) {
-            true => error,
-            false => anyhow!("{message}\nnote: {advice}"),
-        }
-    }
-}
-
-fn parses_as(puzzle: Puzzle, bytes: &[u8]) -> bool {
-    match puzzle {
-        Puzzle::Chiton => Grid::parse(bytes).is_ok(),
-        Puzzle::Amphipod => Burrow::parse(bytes).is_ok(),
-        Puzzle::Oxygen => Program::parse(bytes).is_ok(),
-        _ => true,
+        input::with_advice(error, advice)
     }
 }
 

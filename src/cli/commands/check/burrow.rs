@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
+use leastway::Puzzle;
 use leastway::amphipod::{Attempt, Burrow, Illegal, Loss, MoveList, Place, Verdict};
 
 use super::args::Args;
@@ -21,7 +22,7 @@ struct Game {
 }
 
 pub fn run(puzzle: &Input, input: &Input, args: &Args) -> Result<ExitCode> {
-    let burrow = puzzle.parse(Burrow::parse_with_warnings)?;
+    let burrow = puzzle.parse_as(Puzzle::Amphipod, Burrow::parse_with_warnings)?;
     let games = read_games(&burrow, input, args)?;
     let (mut status, count) = (ExitCode::SUCCESS, games.len());
     for (number, game) in (1..).zip(games) {

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use leastway::chiton::{Cave, Cell, Error, Grid, Judge, Verdict};
-use leastway::{Direction, Route};
+use leastway::{Direction, Puzzle, Route};
 
 use super::args::{Args, ForGrid};
 use super::report::{Loss, Report};
@@ -23,7 +23,7 @@ pub fn run(grid: &Input, attempt: &Input, args: &Args) -> Result<ExitCode> {
     question.check(args.part)?;
     let inputs = [&args.puzzle, &args.attempt];
     let mut picture = picture.as_deref().map(|path| Picture::new(path, &inputs)).transpose()?;
-    let grid = grid.parse(Grid::parse_with_warnings)?;
+    let grid = grid.parse_as(Puzzle::Chiton, Grid::parse_with_warnings)?;
     let start = question.start();
     let written_start = if *xy { Cell::new(start.column, start.row) } else { start };
     let routes = attempt.parse(|bytes| Route::parse_all(bytes, written_start))?;

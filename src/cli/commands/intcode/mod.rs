@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use leastway::Puzzle;
 use leastway::intcode::Program;
 
 use crate::cli::input::Input;
@@ -51,7 +52,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     match args.command {
         Command::Run(args) => run::run(&args)?,
         Command::Disassemble { file, raw } => {
-            let program = Input::read(&file)?.parse(Program::parse_with_warnings)?;
+            let program =
+                Input::read(&file)?.parse_as(Puzzle::Oxygen, Program::parse_with_warnings)?;
             let mut out = output::stdout();
             let listing = program.disassemble();
             if raw { write!(out, "{listing:#}") } else { write!(out, "{listing}") }?;

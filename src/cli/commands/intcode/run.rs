@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use leastway::Stopped;
 use leastway::intcode::{Event, Fault, FaultKind, Machine, Program};
+use leastway::{Puzzle, Stopped};
 
 use super::args::{Args, OnOverflow};
 use super::feed::Feed;
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let file = Input::read(&args.file)?;
     args.admit(&file.bytes).with_context(|| file.name.clone())?;
-    let machine = args.machine(&file.parse(Program::parse_with_warnings)?, &[]);
+    let machine = args.machine(&file.parse_as(Puzzle::Oxygen, Program::parse_with_warnings)?, &[]);
     let mut session = Session {
         args,
         file: &file,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use leastway::Puzzle;
 use leastway::amphipod::{Attempt, Burrow, MoveList};
 
 use crate::cli::console::display_name;
@@ -45,7 +46,8 @@ impl Record {
                 (start, attempts, own.map_or_else(|| named(file, "played.moves"), PathBuf::from))
             }
             None => {
-                let start = part_of(&input.parse(Burrow::parse_with_warnings)?, part)?;
+                let start =
+                    part_of(&input.parse_as(Puzzle::Amphipod, Burrow::parse_with_warnings)?, part)?;
                 let ending = if part == Some(Part::Two) { "part2.moves" } else { "moves" };
                 (start, Vec::new(), named(file, ending))
             }

@@ -17,7 +17,7 @@ use self::args::Query;
 use self::outcome::{Outcome, Trip};
 use crate::cli::array::ArrayFile;
 use crate::cli::console;
-use crate::cli::input::{Input, STDIN};
+use crate::cli::input::{Input, STDIN, with_advice};
 use crate::cli::picture::SpreadScene;
 use crate::cli::solve::{self, Job, Part, Report};
 use crate::cli::timing::Timing;
@@ -58,7 +58,9 @@ impl Command {
         loop {
             let started = Instant::now();
             let (raster, warnings) =
-                Raster::parse_with_warnings(&input.bytes).map_err(|error| input.explain(&error))?;
+                Raster::parse_with_warnings(&input.bytes).map_err(|error| {
+                    with_advice(input.explain(&error), input.other_command(Puzzle::Raster))
+                })?;
             let raster = raster.with_walls(&self.query.wall)?;
             let outcome = self.search(&raster, job).with_context(|| input.name.clone())?;
             samples.push(started.elapsed().as_nanos() as u64);

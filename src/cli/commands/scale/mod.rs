@@ -2,6 +2,7 @@
 
 mod heap;
 mod plot;
+mod row;
 mod table;
 
 use std::num::NonZero;
@@ -14,7 +15,7 @@ use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::ValueHint;
 use leastway::chiton::{Backend, Cave, Engine, Error, Grid, Search};
-use leastway::{Progress, Stopped};
+use leastway::{Progress, Puzzle, Stopped};
 
 use crate::cli::console;
 use crate::cli::destination::Destination;
@@ -23,6 +24,7 @@ use crate::cli::progress::Bar;
 use crate::cli::resources::Resources;
 use crate::cli::timing::clocked;
 use crate::cli::values::{Tiles, one_of};
+use row::{Contender, Measurement, Row, Skip};
 use table::{Format, Table};
 
 /// A quick search is run again until this much time has gone, and its best time is kept.
@@ -84,40 +86,6 @@ pub struct Args {
     max_seconds: u64,
 }
 
-/// One engine with one thread count, which is one line of the plot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Contender {
-    engine: Engine,
-    threads: NonZero<usize>,
-}
-
-/// One contender on one tiling.
-#[derive(Debug)]
-struct Row {
-    contender: Contender,
-    tiles: Tiles,
-    cells: u128,
-    outcome: Result<Measurement, Skip>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Measurement {
-    answer: u64,
-    /// The engine that gave the answer, after any fallback.
-    used: Engine,
-    nanoseconds: u64,
-    peak_bytes: u64,
-}
-
-/// Why a row has no measurement.
-#[derive(Debug, thiserror::Error)]
-enum Skip {
-    #[error("this takes longer than --max-seconds")]
-    TooSlow,
-    #[error(transparent)]
-    Refused(Error),
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let is_svg = |path: &PathBuf| path.extension().is_some_and(|e| e.eq_ignore_ascii_case("svg"));
     if !args.plot.as_ref().is_none_or(is_svg) {
@@ -125,7 +93,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let plot =
         args.plot.as_deref().map(|path| Destination::new(path, &[&args.file])).transpose()?;
-    let grid = Input::read(&args.file)?.parse(Grid::parse_with_warnings)?;
+    let grid = Input::read(&args.file)?.parse_as(Puzzle::Chiton, Grid::parse_with_warnings)?;
 
     let mut table = Table::new(if args.json { Format::Json } else { args.format });
     let mut rows = Vec::new();

@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::{Contender, Measurement, Row};
+use super::row::{Contender, Measurement, Row};
 
 const SIZE: (u32, u32) = (1100, 480);
 const FONT: &str = "sans-serif";

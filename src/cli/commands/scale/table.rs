@@ -7,7 +7,7 @@ use anyhow::Result;
 use bytesize::ByteSize;
 use serde::Serialize;
 
-use super::Row;
+use super::row::Row;
 use crate::cli::output::{self, paint};
 use crate::cli::timing;
 
