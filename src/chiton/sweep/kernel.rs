@@ -136,7 +136,7 @@ fn prefetch(values: &Striped) {
 }
 
 /// Tries moves right and down out of the `dirty` diagonals, and on for as long as they help, up to
-/// but not including `end`. Returns the diagonals that changed, and how many were relaxed.
+/// but not including `end`. Returns the diagonals that may have changed, and how many were relaxed.
 #[inline(always)]
 pub(super) fn forward<S: Simd, const K: usize>(
     simd: S,
@@ -145,6 +145,14 @@ pub(super) fn forward<S: Simd, const K: usize>(
     end: usize,
 ) -> (Span, usize) {
     let mut before: [S::u16s; K] = ring.at(dirty.first).distance.load(simd);
+    // Changes this near the end nearly always reach it, so every diagonal is taken to have changed.
+    if end - dirty.last <= 4 {
+        for k in dirty.first + 1..end {
+            relax_forward(simd, ring.at_mut(k), &mut before);
+        }
+        let all = Span { first: dirty.first + 1, last: end - 1 };
+        return (if all.is_empty() { Span::EMPTY } else { all }, end - 1 - dirty.first);
+    }
     let (mut k, mut changed) = (dirty.first, Span::EMPTY);
     while k + 1 < end {
         k += 1;
