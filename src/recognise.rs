@@ -150,6 +150,7 @@ fn of_numbers(lines: &[Line<'_>]) -> Puzzle {
         || lines.iter().flat_map(|line| line.text.split(is_separator)).filter(|n| !n.is_empty());
     let numbers: Vec<_> = all().take(SAMPLED_NUMBERS).map(without_zero_fraction).collect();
     let has_commas = lines.iter().any(|line| line.text.contains(','));
+    // Commas between quoted rows say nothing of the length of a cell.
     let is_quoted_rows = text::is_list(lines) && lines[0].text.contains(['"', '\''])
         || lines.iter().all(|line| line.text.starts_with(['"', '\'']));
     let is_code = || intcode::is_instruction(numbers[0]);

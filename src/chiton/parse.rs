@@ -93,11 +93,17 @@ fn holds_every_row(row: &[Line<'_>], lines: &[Line<'_>]) -> bool {
 
 /// One digit, perhaps as a spreadsheet or NumPy writes a whole number: `4.0`, `4,0` or `4.0e+00`.
 fn risk(cell: &str) -> Option<u8> {
-    if let &[digit @ b'1'..=b'9'] = cell.as_bytes() {
+    if let &[digit] = cell.as_bytes()
+        && is_risk(digit)
+    {
         return Some(digit - b'0');
     }
     let value = number(cell).filter(|_| cell.contains(['.', ',', 'e', 'E']))?;
     (1..=MAX_RISK).find(|&risk| f64::from(risk) == value)
+}
+
+fn is_risk(digit: u8) -> bool {
+    digit.wrapping_sub(b'1') < MAX_RISK
 }
 
 fn number(cell: &str) -> Option<f64> {
@@ -120,10 +126,16 @@ impl Rows {
             .map_err(|error| ParseError::new(error.to_string()))?;
         let is_padding = |c: char| c.is_whitespace() || ",;\"'".contains(c);
         let run = row[0].text.trim_end_matches(is_padding).trim_start_matches(['"', '\'']);
-        let is_run =
-            row.len() == 1 && run.bytes().fold(true, |all, b| all & matches!(b, b'1'..=b'9'));
-        if is_run && !run.is_empty() {
+        let plain = run.as_bytes().split_last().filter(|_| row.len() == 1);
+        if run.bytes().fold(plain.is_some(), |all, byte| all & is_risk(byte)) {
             self.risks.extend(run.bytes().map(|digit| digit - b'0'));
+        } else if let Some((&last, (pairs, []))) =
+            plain.map(|(last, rest)| (last, rest.as_chunks()))
+            && let Some(&[_, gap @ (b',' | b';' | b' ' | b'\t')]) = pairs.first()
+            && pairs.iter().fold(is_risk(last), |all, &[a, b]| all & is_risk(a) & (b == gap))
+        {
+            // This is most large tables, and it is many times faster than splitting their cells.
+            self.risks.extend(pairs.iter().map(|[digit, _]| digit - b'0').chain([last - b'0']));
         } else {
             for line in row {
                 for cell in text::cells(line) {

@@ -48,6 +48,7 @@ impl<'a> Rule<'a> {
         if is_empty_row(text) || number > self.row.0 && is_answer(text) {
             return true;
         }
+        // Only where rows are not numbers can a line of numbers come this far.
         if text.split_whitespace().all(|word| word.parse::<u64>().is_ok()) {
             self.noted_answers += text.split_whitespace().count();
             return self.noted_answers <= MOST_NOTED_ANSWERS;
@@ -193,7 +194,7 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_gap).filter(|token| !token.is_empty())
 }
 
-/// A label such as `A:`, or two different letters in a row, or one of a script in which that is a word.
+/// A label such as `A:`, or a run of letters that is more than one ASCII letter repeated.
 fn is_word(token: &str) -> bool {
     let is_run = |run: &str| run.len() > 1 && run.bytes().any(|byte| byte != run.as_bytes()[0]);
     let is_label = token.starts_with(char::is_alphabetic) && token.ends_with([':', ')']);
@@ -219,6 +220,8 @@ fn is_date(text: &str) -> bool {
     let date = text.split([' ', 'T', ',', ';', '"']).next().unwrap_or_default();
     ['-', '/', '.'].into_iter().any(|mark| {
         let parts: Vec<_> = date.splitn(4, mark).map(|part| part.parse::<u16>().ok()).collect();
-        matches!(parts[..], [Some(2000..2100), Some(1..=12), Some(1..=31)] | [Some(1..=31), Some(1..=31), Some(15..100 | 2000..2100)])
+        let is_year_first = matches!(parts[..], [Some(2000..2100), Some(1..=12), Some(1..=31)]);
+        is_year_first
+            || matches!(parts[..], [Some(1..=31), Some(1..=31), Some(15..100 | 2000..2100)])
     })
 }

@@ -21,6 +21,9 @@ fn no_damage_makes_a_parser_panic() {
         GRID,
         EXAMPLE,
         &PROGRAM[..200],
+        "grid = [[1, 8.0],\n ['7', \"3\"]];\n",
+        "code = [104, 42, # out\n\n99] // end\n",
+        "a;b\n\"1,0\";8\n;;\n7;3\n",
         "leastway moves 1\nC-3\nB-C\n",
         &format!("part 1\n{EXAMPLE}C-3 B-C\n"),
     ];
