@@ -57,6 +57,7 @@ pub mod raster;
 mod control;
 mod grid;
 mod memory;
+mod pages;
 mod recognise;
 mod route;
 mod simd;

@@ -6,7 +6,8 @@ use std::hint::select_unpredictable;
 use super::queue::{BATCH, Buckets, Queue, Radix};
 use super::rules::STEPS;
 use super::{CELLS_PER_REPORT, Cells, Flat, Query, Rules, Spot, cost_of, with_slice};
-use crate::{Control, Stopped, memory};
+use crate::pages::Pages;
+use crate::{Control, Stopped};
 
 /// Enough buckets for the dearest byte on a diagonal of length 2, and for the fractions.
 const RING: usize = 512;
@@ -16,7 +17,7 @@ const RING: usize = 512;
 /// Each is kept as the bits of infinity less its own bits. Zero then means not reached, so fresh
 /// memory needs no filling, and a short search touches little of it. A greater value is nearer.
 pub(crate) struct Dijkstra {
-    values: Vec<u64>,
+    values: Pages<f64>,
     columns: usize,
 }
 
@@ -45,7 +46,7 @@ impl Dijkstra {
         wants_buckets: bool,
         control: &Control<'_>,
     ) -> Result<Self, Stopped> {
-        let values = memory::zeroed(flat.rows * flat.columns)?;
+        let values = Pages::zeroed(flat.rows * flat.columns)?;
         let mut this = Self { values, columns: flat.columns };
         let (share, lengths) = (query.rules.share(), [1.0, query.rules.diagonal]);
         match flat.cells {
@@ -69,16 +70,16 @@ impl Dijkstra {
     }
 
     pub(crate) fn distance(&self, (row, column): Spot) -> f64 {
-        decode(self.values[row * self.columns + column])
+        decode(self.values[row * self.columns + column].to_bits())
     }
 
     /// Every distance, with infinity for those above `max_cost`.
-    pub(crate) fn into_field(mut self, max_cost: f64) -> Vec<f64> {
+    pub(crate) fn into_field(mut self, max_cost: f64) -> Pages<f64> {
         let least = encode(max_cost);
-        for value in &mut self.values {
-            *value = decode(if *value < least { 0 } else { *value }).to_bits();
+        for value in self.values.iter_mut() {
+            *value = decode(if value.to_bits() < least { 0 } else { value.to_bits() });
         }
-        bytemuck::cast_vec(self.values)
+        self.values
     }
 
     /// Settles cells in the order of their keys. No step between two cells of one key lowers either.
@@ -91,10 +92,11 @@ impl Dijkstra {
         (mut queue, key_of): (impl Queue, impl Fn(f64) -> u64),
         control: &Control<'_>,
     ) -> Result<(), Stopped> {
-        let columns = self.columns;
+        let (columns, values) =
+            (self.columns, bytemuck::cast_slice_mut::<_, u64>(&mut self.values));
         let index = |&(row, column): &Spot| row * columns + column;
         for start in query.starts.iter().map(index) {
-            self.values[start] = encode(0.0);
+            values[start] = encode(0.0);
             queue.push(0, start);
         }
         let mut goals: Vec<usize> = query.goals.iter().map(index).collect();
@@ -102,20 +104,20 @@ impl Dijkstra {
         let (mut batch, mut lowered) = ([0; BATCH], [(0, 0.0); _]);
         let (mut settled, mut next_report) = (0, CELLS_PER_REPORT);
         while let Some((key, count)) = queue.pop(&mut batch) {
-            while goals.pop_if(|goal| key_of(decode(self.values[*goal])) <= key).is_some() {}
+            while goals.pop_if(|goal| key_of(decode(values[*goal])) <= key).is_some() {}
             if key > key_of(query.max_cost) || goals.is_empty() && !query.goals.is_empty() {
                 break;
             }
             let mut found = 0;
             for &cell in &batch[..count] {
                 // A cell that was lowered after it was queued has been settled under a lesser key.
-                if key_of(decode(self.values[cell])) == key {
+                if key_of(decode(values[cell])) == key {
                     settled += 1;
                     expand(
                         (cells, columns, &price),
                         &query.rules,
                         cell,
-                        &mut self.values,
+                        values,
                         (&mut lowered, &mut found),
                     );
                 }

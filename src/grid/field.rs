@@ -1,7 +1,8 @@
 //! The distance to every cell in one byte each.
 
 use super::Spot;
-use crate::{Stopped, memory};
+use crate::Stopped;
+use crate::pages::Pages;
 
 /// The low byte of the distance from one start to each cell of a grid with no walls.
 ///
@@ -10,12 +11,12 @@ use crate::{Stopped, memory};
 pub(crate) struct ByteField {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
-    pub(crate) low_bytes: Vec<u8>,
+    pub(crate) low_bytes: Pages<u8>,
 }
 
 impl ByteField {
     pub(crate) fn new(rows: usize, columns: usize) -> Result<Self, Stopped> {
-        Ok(Self { rows, columns, low_bytes: memory::zeroed(rows.saturating_mul(columns))? })
+        Ok(Self { rows, columns, low_bytes: Pages::zeroed(rows.saturating_mul(columns))? })
     }
 
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u8] {

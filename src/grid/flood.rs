@@ -6,11 +6,12 @@
 
 use super::queue::{BATCH, Queue};
 use super::{ByteField, CELLS_PER_REPORT, Spot};
-use crate::{Control, Stopped, memory};
+use crate::pages::Pages;
+use crate::{Control, Stopped};
 
 /// Costs from 1 to 255 inside a border of zeros. One zero between rows serves both of its sides.
 pub(crate) struct ByteCosts {
-    costs: Vec<u8>,
+    costs: Pages<u8>,
     stride: usize,
     cells: u64,
 }
@@ -28,7 +29,7 @@ impl ByteCosts {
         fill: impl Fn(usize, &mut [u8]),
     ) -> Result<Self, Stopped> {
         let stride = columns + 1;
-        let mut costs = memory::zeroed::<u8>(stride.saturating_mul(rows + 2))?;
+        let mut costs = Pages::<u8>::zeroed(stride.saturating_mul(rows + 2))?;
         for (row, out) in costs[stride..].chunks_mut(stride).take(rows).enumerate() {
             fill(row, &mut out[..columns]);
         }
@@ -44,6 +45,7 @@ impl ByteCosts {
         control: &Control<'_>,
     ) -> Result<u64, Stopped> {
         let Self { mut costs, stride, cells } = self;
+        let costs = &mut *costs;
         let [start, goal] = [start, goal].map(|(row, column)| (row + 1) * stride + column);
         costs[start] = 0;
         queue.push(0, start);

@@ -6,14 +6,14 @@ use super::{Engine, Error, Raster};
 use crate::Stopped;
 use crate::grid::{Cell, Rules, Spot, Walk};
 use crate::memory::{self, Account, Claim, Limit};
+use crate::pages::Pages;
 
 /// The least cost from the nearest start to every cell of a raster, in eight bytes a cell.
-#[derive(Clone)]
 pub struct Field<'a> {
     pub(super) raster: &'a Raster<'a>,
     pub(super) rules: Rules,
     pub(super) starts: Vec<Spot>,
-    pub(super) distances: Vec<f64>,
+    pub(super) distances: Pages<f64>,
     pub(super) engine: Engine,
     pub(super) memory_limit: Limit,
 }

@@ -3,7 +3,8 @@
 use super::{Engine, Error, Field, Raster, field};
 use crate::grid::blocks::{BlockSearch, Budget, Explored};
 use crate::grid::{Cell, Costs, Dijkstra, Flat, Query, Rules, Spot};
-use crate::memory::{self, Account};
+use crate::memory::Account;
+use crate::pages::Pages;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Stopped};
 
@@ -130,7 +131,7 @@ impl<'a> Search<'a> {
 
         let mut found = None;
         if let Some(search) = self.block_search(&flat, query, &account, true)? {
-            let mut distances = memory::zeroed(flat.rows * flat.columns)?;
+            let mut distances = Pages::zeroed(flat.rows * flat.columns)?;
 
             let filled =
                 self.unless_dijkstra_fits(search.fill(&mut distances, |distance| distance), true)?;

@@ -11,12 +11,13 @@ use super::risks::BATCH;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use crate::Stopped;
 use crate::grid::{ByteField, Spot};
-use crate::memory::{self, Account, Claim};
+use crate::memory::{Account, Claim};
+use crate::pages::Pages;
 use crate::simd::Cpu;
 
 /// The memory of every ring, in one allocation.
 pub(super) struct RingStore<'a> {
-    words: Vec<u16>,
+    words: Pages<u16>,
     depth: usize,
     _claim: Claim<'a>,
 }
@@ -33,7 +34,7 @@ impl<'a> RingStore<'a> {
         let _claim = account.claim(strips as u64 * each as u64)?;
         // One spare diagonal leaves room to align the rest.
         let diagonals = strips.saturating_mul(depth).saturating_add(1);
-        let words = memory::zeroed(diagonals.saturating_mul(size_of::<Diagonal>() / 2))?;
+        let words = Pages::zeroed(diagonals.saturating_mul(size_of::<Diagonal>() / 2))?;
         Ok(Self { words, depth, _claim })
     }
 }

@@ -101,7 +101,7 @@ fn assert_engines(
         let field = search.field().unwrap();
         assert_field(&field, &expected, &context);
         assert!(
-            first.get_or_insert_with(|| field.clone()).distances() == field.distances(),
+            first.get_or_insert_with(|| field.distances().to_vec()) == field.distances(),
             "{context}"
         );
 

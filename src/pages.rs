@@ -1,0 +1,57 @@
+//! Zeroed working memory that is quick to touch for the first time.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::{Stopped, memory};
+
+/// A slice that starts as zeros.
+///
+/// On Linux a large one is mapped in whole pages of 2 MiB, which a `Vec` cannot be, since it starts
+/// inside a page. Touching 2 MiB then takes 65 µs in place of 800: more than a search of it does.
+pub(crate) enum Pages<T> {
+    Heap(Vec<T>),
+    /// A mapping, and the bytes of it that are in use.
+    Mapped(MmapMut, usize),
+}
+
+impl<T: Pod> Pages<T> {
+    pub(crate) fn zeroed(len: usize) -> Result<Self, Stopped> {
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = len.saturating_mul(size_of::<T>());
+        if !cfg!(target_os = "linux") || bytes < HUGE_PAGE / 2 {
+            return memory::zeroed(len).map(Self::Heap);
+        }
+        let whole = bytes.checked_next_multiple_of(HUGE_PAGE);
+        let map = whole.and_then(|whole| MmapMut::map_anon(whole).ok());
+        let map = map.ok_or(Stopped::OutOfMemory { needed: bytes as u64 })?;
+        // A refusal only leaves the pages small.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self::Mapped(map, bytes))
+    }
+}
+
+impl<T: Pod> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Heap(vec) => vec,
+            Self::Mapped(map, bytes) => bytemuck::cast_slice(&map[..*bytes]),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Pages<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Heap(vec) => vec,
+            Self::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
+        }
+    }
+}
