@@ -1,25 +1,17 @@
 //! Amphipod: leastway beside a plain Dijkstra and two crates, and its engines on hard burrows.
 
-mod common;
-
-use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::hint::black_box;
 
-use common::{contend, group, inputs, is_timing};
-use criterion::{Criterion, criterion_group, criterion_main};
 use leastway::amphipod::{Burrow, Engine, Search};
 use leastway::{Control, Puzzle, generate};
 
-const SAMPLE: &str = include_str!("../inputs/amphipod.txt");
+use crate::harness::{Bench, Contender, LEASTWAY, size};
 
-/// Takes the puzzle's text, and gives both answers. `None` is unsolvable.
-type Solver = fn(&str) -> [Option<u64>; 2];
-
-/// Add a line here to race your own solver.
-const CONTENDERS: &[(&str, Solver)] = &[
-    ("leastway", |text| both_parts(text, |burrow| least_energy(burrow, Engine::Serial, 1))),
+/// Add a line here to enter your own solver. An answer of `None` is unsolvable.
+const CONTENDERS: &[Contender<Option<u64>>] = &[
+    (LEASTWAY, |text| both_parts(text, |burrow| least_energy(burrow, Engine::Auto, 1))),
     ("plain", |text| both_parts(text, |burrow| plain(Cells::new(burrow)))),
     ("pathfinding", |text| both_parts(text, |burrow| with_pathfinding(Cells::new(burrow)))),
     ("advent-of-code", |text| {
@@ -80,6 +72,30 @@ impl Cells {
         }
         moves
     }
+
+    /// The usual heuristic: the energy to walk everyone home, if they could pass through each other.
+    fn estimate(&self) -> u64 {
+        let (mut total, mut entering) = (0, [0; 4]);
+        let mut walk = |pod: u8, from: usize, steps_out: usize| {
+            let home = usize::from(pod - b'A');
+            // One who leaves its own room has to step aside and back.
+            let along = from.abs_diff(2 + 2 * home).max(if steps_out > 0 { 2 } else { 0 });
+            entering[home] += 1;
+            total += (steps_out + along + entering[home]) as u64 * 10u64.pow(home as u32);
+        };
+        for (at, &pod) in self.0[..11].iter().enumerate().filter(|&(_, &pod)| pod != b'.') {
+            walk(pod, at, 0);
+        }
+        for ((room, inside), own) in self.0[11..].chunks(4).enumerate().zip(b'A'..) {
+            let leaving = inside.iter().rposition(|&pod| pod != own).map_or(0, |level| level + 1);
+            for (level, &pod) in
+                inside[..leaving].iter().enumerate().filter(|&(_, &pod)| pod != b'.')
+            {
+                walk(pod, 2 + 2 * room, level + 1);
+            }
+        }
+        total
+    }
 }
 
 fn plain(start: Cells) -> Option<u64> {
@@ -98,55 +114,54 @@ fn plain(start: Cells) -> Option<u64> {
 }
 
 fn with_pathfinding(start: Cells) -> Option<u64> {
-    let found =
-        pathfinding::prelude::dijkstra(&start, Cells::moves, |&cells| cells == Cells::SORTED);
-    found.map(|(_, energy)| energy)
+    let is_sorted = |&cells: &Cells| cells == Cells::SORTED;
+    pathfinding::prelude::astar(&start, Cells::moves, Cells::estimate, is_sorted).map(|way| way.1)
 }
 
-fn puzzle_size(criterion: &mut Criterion) {
-    let mut group = group(criterion, "amphipod/parse and both parts");
-    let mut inputs = inputs(Puzzle::Amphipod, SAMPLE);
-    inputs.retain(|(_, text)| Burrow::parse(text).is_ok_and(|burrow| burrow.is_puzzle_start()));
-    for (name, text) in inputs {
-        let expected = LazyCell::new(|| both_parts(&text, |burrow| plain(Cells::new(burrow))));
-        for (contender, solve) in CONTENDERS {
-            contend(&mut group, contender, &name, || *expected, || solve(black_box(&text)));
-        }
-    }
+/// Every contender at puzzle size.
+pub fn puzzle(bench: &mut Bench) {
+    let reference = |text: &str| both_parts(text, |burrow| plain(Cells::new(burrow)));
+    bench.puzzle(Puzzle::Amphipod, CONTENDERS, reference);
+}
+
+/// The work that only leastway does in reasonable time.
+pub fn large(bench: &mut Bench) {
+    every_start(bench);
+    hard_burrows(bench);
 }
 
 /// Starts differ a hundredfold in work, and one start repeated trains the branch predictor.
-fn every_start(criterion: &mut Criterion) {
-    let mut group = group(criterion, "amphipod/parse and both parts");
+fn every_start(bench: &mut Bench) {
     let (mut texts, mut expected) = (Vec::new(), Vec::new());
     let table = include_str!("../tests/library/amphipod/starts.tsv");
-    for line in table.lines().skip(1).take(if is_timing() { usize::MAX } else { 10 }) {
+    for line in table.lines().skip(1).take(size(usize::MAX, 10)) {
         let row: Vec<_> = line.split('\t').collect();
         let [top, bottom] = [row[0], row[1]].map(|pods| pods.replace("", "#"));
         texts.push(format!("#############\n#...........#\n##{top}##\n  {bottom}\n  #########\n"));
         expected.push([row[2].parse().ok(), row[3].parse().ok()]);
     }
-    let (name, solve) = CONTENDERS[0];
+    let (name, solve) = CONTENDERS.iter().find(|contender| contender.0 == LEASTWAY).unwrap();
     let work = || texts.iter().map(|text| solve(text)).collect::<Vec<_>>();
-    contend(&mut group, name, "all 2520 starts", || expected.clone(), work);
+    let about = format!("The total for parsing and both parts of all {} starts.", texts.len());
+    bench.compare("amphipod/every start", &about).contend(name, || expected.clone(), work);
 }
 
-fn hard_burrows(criterion: &mut Criterion) {
-    let mut group = group(criterion, "amphipod/hard, search only");
+fn hard_burrows(bench: &mut Bench) {
     let cores = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
     for (rooms, depth, ends, seed) in HARD {
-        let depth = if is_timing() { depth } else { 2 };
+        let depth = size(depth, 2);
         let burrow = Burrow::parse(generate::burrow(rooms, depth, ends, seed).unwrap()).unwrap();
-        let name = format!("{rooms} rooms, depth {depth}, ends {ends}");
+        let mut comparison = bench.compare(
+            &format!("amphipod/{rooms} rooms, depth {depth}, ends {ends}"),
+            "The search of a generated burrow. leastway may use every core.",
+        );
         // No plain solver finishes these, so each engine is checked against the other.
         let serial = || least_energy(&burrow, Engine::Serial, 1);
-        contend(&mut group, "serial", &name, || least_energy(&burrow, Engine::Parallel, 2), serial);
+        comparison.contend(LEASTWAY, serial, || least_energy(&burrow, Engine::Auto, cores));
+        comparison.contend("serial", || least_energy(&burrow, Engine::Parallel, 2), serial);
         for threads in (2..=cores).filter(|&count| count.is_power_of_two() || count == cores) {
             let work = || least_energy(&burrow, Engine::Parallel, threads);
-            contend(&mut group, &format!("parallel, {threads} threads"), &name, serial, work);
+            comparison.contend(&format!("parallel, {threads} threads"), serial, work);
         }
     }
 }
-
-criterion_group!(benches, puzzle_size, every_start, hard_burrows);
-criterion_main!(benches);

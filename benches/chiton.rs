@@ -1,27 +1,25 @@
 //! Chiton: leastway's engines beside a plain Dijkstra and two crates, from puzzle size upwards.
 
-mod common;
-
 use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::black_box;
+use std::time::Duration;
 
-use common::{contend, group, inputs, is_timing};
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use leastway::chiton::{Backend, Engine, Grid, Search};
 use leastway::generate::{self, GridKind};
 use leastway::{Control, Puzzle};
 
-const SAMPLE: &str = include_str!("../inputs/chiton.txt");
+use crate::harness::{Bench, Contender, LEASTWAY, size};
+
 const ONE_THREAD: Control<'static> = Control::new().threads(1);
+/// A contender climbs no higher on the ladder once a run takes this long.
+const TOO_SLOW: Duration = Duration::from_millis(300);
 
-/// Takes the puzzle's text, and gives both answers.
-type Solver = fn(&str) -> [u64; 2];
-
-/// Add a line here to race your own solver.
-const CONTENDERS: &[(&str, Solver)] = &[
-    ("sweep", |text| both_parts(text, Engine::Sweep)),
+/// Add a line here to enter your own solver.
+const CONTENDERS: &[Contender<u64>] = &[
+    (LEASTWAY, |text| both_parts(text, Engine::Auto)),
+    ("blocks", |text| both_parts(text, Engine::Blocks)),
     ("bucket", |text| both_parts(text, Engine::Bucket)),
     ("radix", |text| both_parts(text, Engine::Radix)),
     ("plain", |text| [1, 5].map(|tiles| plain(&Tiled::new(text, tiles)))),
@@ -32,6 +30,8 @@ const CONTENDERS: &[(&str, Solver)] = &[
         })
     }),
 ];
+/// The `advent-of-code` crate refuses a longer text.
+const CRATE_MAX_BYTES: usize = 200_000;
 
 fn both_parts(text: &str, engine: Engine) -> [u64; 2] {
     let grid = Grid::parse(text).unwrap();
@@ -99,115 +99,93 @@ fn with_pathfinding(grid: &Tiled) -> u64 {
     pathfinding::prelude::dijkstra(&0, |&cell| grid.moves(cell), is_goal).unwrap().1
 }
 
-/// The size to time, or a small one when the benchmarks only run as tests.
-fn size<T>(timed: T, tested: T) -> T {
-    if is_timing() { timed } else { tested }
+/// Every contender at puzzle size.
+pub fn puzzle(bench: &mut Bench) {
+    bench.puzzle(Puzzle::Chiton, CONTENDERS, |text| [1, 5].map(|n| plain(&Tiled::new(text, n))));
 }
 
-/// The tile that the larger workloads repeat: the first of the user's inputs, or the sample.
-fn tile() -> (String, Grid) {
-    let text = inputs(Puzzle::Chiton, SAMPLE).swap_remove(0).1;
-    let grid = Grid::parse(&text).unwrap();
-    (text, grid)
+/// Caves beyond puzzle size. Those that are tiled repeat the first input.
+pub fn large(bench: &mut Bench) {
+    let input = bench.first_input(Puzzle::Chiton);
+    let grid = Grid::parse(&input.text).unwrap();
+    tile_ladder(bench, &grid, &input.name);
+    engines(bench, &grid, &input.name);
+    million_tiles(bench, &grid, &input.name);
+    untiled(bench);
 }
 
-fn cells(grid: &Grid, tiles: u64) -> Throughput {
-    Throughput::Elements((grid.rows() * grid.columns()) as u64 * tiles * tiles)
-}
-
-fn puzzle(criterion: &mut Criterion) {
-    let mut group = group(criterion, "chiton/parse and both parts");
-    for (name, text) in inputs(Puzzle::Chiton, SAMPLE) {
-        let expected = LazyCell::new(|| [1, 5].map(|tiles| plain(&Tiled::new(&text, tiles))));
-        for (contender, solve) in CONTENDERS {
-            contend(&mut group, contender, &name, || *expected, || solve(black_box(&text)));
-        }
+/// Every contender on ever larger inputs. Each is the grid written out several times each way, so
+/// that any solver of the puzzle can take it, and part 2 repeats that five times again.
+fn tile_ladder(bench: &mut Bench, grid: &Grid, source: &str) {
+    let mut climbing = CONTENDERS.to_vec();
+    for &copies in size(&[2, 4, 10, 20][..], &[2]) {
+        let text = LazyCell::new(|| grid.tiled(copies, copies).unwrap().to_string());
+        let expected = LazyCell::new(|| both_parts(&text, Engine::Bucket));
+        let bytes = (grid.rows() * (grid.columns() + 1)) * (copies * copies) as usize;
+        climbing.retain(|&(name, _)| name != "advent-of-code" || bytes <= CRATE_MAX_BYTES);
+        let mut rung = bench.compare(
+            &format!("chiton/ladder, {0}x{0} tiles", 5 * copies),
+            &format!("Parsing and both parts of {source}, written out {copies} times each way."),
+        );
+        climbing.retain(|&(name, solve)| {
+            let time = rung.contend(name, || *expected, || solve(black_box(&text)));
+            name == LEASTWAY || time.is_none_or(|time| time < TOO_SLOW)
+        });
     }
 }
 
-fn tile_ladder(criterion: &mut Criterion) {
-    let (mut group, (text, grid)) = (group(criterion, "chiton/tiles, already parsed"), tile());
-    for tiles in size(&[10, 20, 50, 100, 200][..], &[6]).iter().copied() {
-        let (search, name) = (search(&grid, tiles), tiles.to_string());
-        let expected = LazyCell::new(|| {
-            least_risk(search.engine(if tiles <= 100 { Engine::Bucket } else { Engine::Periodic }))
-        });
-        group.throughput(cells(&grid, tiles));
-        // Each contender stops where ten runs would take over a minute.
-        for (engine, most) in [
-            (Engine::Sweep, 200),
-            (Engine::Periodic, 200),
-            (Engine::Bucket, 100),
-            (Engine::Radix, 20),
-        ] {
-            if tiles <= most {
-                contend(
-                    &mut group,
-                    engine.name(),
-                    &name,
-                    || *expected,
-                    || least_risk(search.engine(engine)),
-                );
-            }
-        }
-        if tiles <= 20 {
-            let tiled = Tiled::new(&text, tiles as usize);
-            contend(&mut group, "plain", &name, || *expected, || plain(&tiled));
-            contend(&mut group, "pathfinding", &name, || *expected, || with_pathfinding(&tiled));
-        }
+/// Each engine, backend and number of threads on one large cave.
+fn engines(bench: &mut Bench, grid: &Grid, source: &str) {
+    let tiles = size(100, 18);
+    let cave = search(grid, tiles);
+    let sweep = cave.engine(Engine::Sweep);
+    let mut searches = vec![(LEASTWAY.to_owned(), cave)];
+    searches.extend([Engine::Blocks, Engine::Bucket].map(|e| (e.to_string(), cave.engine(e))));
+    searches
+        .extend(Backend::available().map(|each| (format!("sweep, {each}"), sweep.backend(each))));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    for threads in (1..=cores.ilog2()).map(|power| 1 << power) {
+        let control = Control::new().threads(threads);
+        searches.push((format!("sweep, {threads} threads"), sweep.control(control)));
+    }
+    let expected = LazyCell::new(|| least_risk(cave.engine(Engine::Bucket)));
+    let about =
+        format!("The search of {source} at {tiles}×{tiles} tiles, on one thread unless stated.");
+    let mut comparison = bench.compare("chiton/engines", &about);
+    for (name, search) in searches {
+        comparison.contend(&name, || *expected, || least_risk(search));
     }
 }
 
 /// No other engine reaches this size, so the check is that the proof closed, on every backend.
-fn million_tiles(criterion: &mut Criterion) {
-    let (mut group, (_, grid)) =
-        (group(criterion, "chiton/a million tiles a side, already parsed"), tile());
-    let search = search(&grid, 1_000_000).engine(Engine::Periodic);
-    let expected = || search.backend(Backend::Portable).solve().unwrap().bounds.unwrap().lower;
-    contend(&mut group, "periodic", "1000000", expected, || least_risk(search));
+fn million_tiles(bench: &mut Bench, grid: &Grid, source: &str) {
+    let search = search(grid, 1_000_000).engine(Engine::Periodic);
+    let about = format!("The periodic proof for {source}, repeated a million times each way.");
+    let mut comparison = bench.compare("chiton/a million tiles", &about);
+    comparison.contend(
+        LEASTWAY,
+        || least_risk(search.backend(Backend::Portable)),
+        || least_risk(search),
+    );
 }
 
-fn threads_and_backends(criterion: &mut Criterion) {
-    let (mut group, (_, grid)) =
-        (group(criterion, "chiton/sweep of 100 tiles, already parsed"), tile());
-    let tiles = size(100, 18);
-    let sweep = search(&grid, tiles).engine(Engine::Sweep);
-    let expected = LazyCell::new(|| least_risk(sweep.engine(Engine::Bucket)));
-    group.throughput(cells(&grid, tiles));
-    for backend in Backend::available() {
-        contend(
-            &mut group,
-            "backend",
-            backend.name(),
-            || *expected,
-            || least_risk(sweep.backend(backend)),
-        );
-    }
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    for threads in (0..=cores.ilog2()).map(|power| 1 << power) {
-        let sweep = sweep.control(Control::new().threads(threads));
-        contend(&mut group, "threads", &threads.to_string(), || *expected, || least_risk(sweep));
-    }
-}
-
-fn untiled(criterion: &mut Criterion) {
-    let mut group = group(criterion, "chiton/parse and solve one large tile");
-    let workloads = [
-        (GridKind::Uniform, 10_000, &[Engine::Auto][..]),
-        (GridKind::Winding, 300, &[Engine::Auto, Engine::Bucket]),
-        (GridKind::Winding, 2000, &[Engine::Auto, Engine::Bucket]),
-    ];
-    for (kind, side, engines) in workloads {
+fn untiled(bench: &mut Bench) {
+    let both = [(LEASTWAY, Engine::Auto), ("bucket", Engine::Bucket)];
+    for (kind, side, engines) in [
+        (GridKind::Uniform, 10_000, &both[..1]),
+        (GridKind::Winding, 300, &both),
+        (GridKind::Winding, 2000, &both),
+    ] {
         let side = size(side, side / 10);
         let text = LazyCell::new(|| generate::grid(kind, side, side, 1).unwrap());
         let solve = |engine| least_risk(search(&Grid::parse(&*text).unwrap(), 1).engine(engine));
-        group.throughput(Throughput::Elements((side * side) as u64));
-        for &engine in engines {
-            let name = format!("{} {side}", kind.name());
-            contend(&mut group, engine.name(), &name, || solve(Engine::Radix), || solve(engine));
+        let expected = LazyCell::new(|| solve(Engine::Radix));
+        let mut comparison = bench.compare(
+            &format!("chiton/{kind}, {side}x{side} cells"),
+            "Parsing and the search of a generated grid, untiled, on one thread.",
+        );
+        for &(name, engine) in engines {
+            comparison.contend(name, || *expected, || solve(engine));
         }
     }
 }
-
-criterion_group!(benches, puzzle, tile_ladder, million_tiles, threads_and_backends, untiled);
-criterion_main!(benches);

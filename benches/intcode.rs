@@ -1,23 +1,19 @@
 //! Long Intcode programs: both tiers of leastway's interpreter beside a crate's.
 
-mod common;
-#[path = "../tests/library/intcode_kit/mod.rs"]
-mod intcode_kit;
-
 use std::hint::black_box;
 
-use common::{contend, group};
-use criterion::{Criterion, criterion_group, criterion_main};
-use intcode_kit::assembler::assemble;
-use intcode_kit::programs::{FIBONACCI, PRIMES, RESTLESS};
 use leastway::intcode::{Engine, Event, Machine, Program};
+
+use crate::harness::{Bench, LEASTWAY};
+use crate::intcode_kit::assembler::assemble;
+use crate::intcode_kit::programs::{FIBONACCI, PRIMES, RESTLESS};
 
 /// Takes the text of a program that needs no input, and gives its one output.
 type Interpreter = fn(&str) -> i64;
 
-/// Add a line here to race your own interpreter.
+/// Add a line here to enter your own interpreter.
 const CONTENDERS: &[(&str, Interpreter)] = &[
-    ("traces", |text| run(text, Engine::Traces)),
+    (LEASTWAY, |text| run(text, Engine::Traces)),
     ("stepper", |text| run(text, Engine::Stepper)),
     // Day 9 asks only for a program's output.
     ("advent-of-code", |text| advent_of_code::solve(2019, 9, 2, text).unwrap().parse().unwrap()),
@@ -30,8 +26,8 @@ fn run(text: &str, engine: Engine) -> i64 {
     }
 }
 
-fn programs(criterion: &mut Criterion) {
-    let mut group = group(criterion, "intcode/parse+run");
+/// Every contender on each program that it can run.
+pub fn all(bench: &mut Bench) {
     // The crate's memory ends at about 10,000 cells, so it cannot run the last two.
     for (name, source, argument, answer, contenders) in [
         ("fibonacci", FIBONACCI, 25, 75_025, CONTENDERS),
@@ -41,11 +37,14 @@ fn programs(criterion: &mut Criterion) {
     ] {
         let source = source.replacen("in   ", &format!("add {argument} 0 "), 1);
         let text = Program::from(assemble(&source)).to_string();
-        for (contender, run) in contenders {
-            contend(&mut group, contender, &format!("{name}-{argument}"), || answer, || run(&text));
+        let mut comparison = bench.compare(
+            &format!("intcode/{name} {argument}"),
+            &format!(
+                "Parsing and running inputs/intcode-{name}.txt, with {argument} for its input."
+            ),
+        );
+        for (name, run) in contenders {
+            comparison.contend(name, || answer, || run(&text));
         }
     }
 }
-
-criterion_group!(benches, programs);
-criterion_main!(benches);

@@ -1,28 +1,19 @@
 //! Oxygen System: leastway's explorers beside a plain one and a crate, and then on large mazes.
 
-mod common;
-#[path = "../tests/library/intcode_kit/mod.rs"]
-mod intcode_kit;
-
 use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::hint::black_box;
 
-use common::{contend, group, inputs, is_timing};
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use intcode_kit::mazes::{Encoding, Place, Plan, STEPS, plus};
 use leastway::Puzzle;
-use leastway::intcode::{Engine, Event, Machine, Program};
+use leastway::intcode::Program;
 use leastway::oxygen::{Search, Strategy};
 
-const SAMPLE: &str = include_str!("../inputs/oxygen.txt");
+use crate::harness::{Bench, Contender, LEASTWAY, size};
+use crate::intcode_kit::mazes::{Encoding, Place, Plan, STEPS, plus};
 
-/// Takes the puzzle's text, and gives both answers.
-type Solver = fn(&str) -> [u64; 2];
-
-/// Add a line here to race your own solver.
-const CONTENDERS: &[(&str, Solver)] = &[
-    ("backtrack", |text| both_parts(text, Strategy::Backtrack)),
+/// Add a line here to enter your own solver.
+const CONTENDERS: &[Contender<u64>] = &[
+    (LEASTWAY, |text| both_parts(text, Strategy::Auto)),
     ("frontier", |text| both_parts(text, Strategy::Frontier)),
     ("plain", plain),
     ("advent-of-code", |text| {
@@ -37,14 +28,79 @@ fn both_parts(text: &str, strategy: Strategy) -> [u64; 2] {
     [solution.moves, solution.minutes]
 }
 
-/// The stepper, a droid that walks back, a hash map, and a search from `pathfinding`.
+/// An Intcode machine as most people write it, which decodes each instruction as it meets it.
+struct Droid {
+    memory: Vec<i64>,
+    address: usize,
+    base: i64,
+}
+
+impl Droid {
+    /// The place of the current instruction's parameter, counted from 1.
+    fn place(&mut self, parameter: usize) -> usize {
+        let own = self.address + parameter;
+        let place = match self.memory[self.address] / [100, 1000, 10_000][parameter - 1] % 10 {
+            0 => self.memory[own] as usize,
+            1 => own,
+            _ => (self.base + self.memory[own]) as usize,
+        };
+        if place >= self.memory.len() {
+            self.memory.resize(place + 1, 0);
+        }
+        place
+    }
+
+    fn read(&mut self, parameter: usize) -> i64 {
+        let place = self.place(parameter);
+        self.memory[place]
+    }
+
+    /// Writes to the instruction's last parameter, and moves past it.
+    fn write(&mut self, parameter: usize, value: i64) {
+        let place = self.place(parameter);
+        self.memory[place] = value;
+        self.address += parameter + 1;
+    }
+
+    /// Runs until the next output.
+    fn answer(&mut self, command: i64) -> i64 {
+        loop {
+            match self.memory[self.address] % 100 {
+                opcode @ (1 | 2 | 7 | 8) => {
+                    let (a, b) = (self.read(1), self.read(2));
+                    let value = match opcode {
+                        1 => a + b,
+                        2 => a * b,
+                        7 => (a < b).into(),
+                        _ => (a == b).into(),
+                    };
+                    self.write(3, value);
+                }
+                3 => self.write(1, command),
+                4 => {
+                    let output = self.read(1);
+                    self.address += 2;
+                    return output;
+                }
+                opcode @ (5 | 6) => {
+                    let jumps = (self.read(1) != 0) == (opcode == 5);
+                    self.address = if jumps { self.read(2) as usize } else { self.address + 3 };
+                }
+                9 => {
+                    self.base += self.read(1);
+                    self.address += 2;
+                }
+                opcode => panic!("the droid met opcode {opcode} and gave no answer"),
+            }
+        }
+    }
+}
+
+/// A plain interpreter, a droid that walks back, a hash map, and a search from `pathfinding`.
 fn plain(text: &str) -> [u64; 2] {
-    let mut droid = Machine::new(&Program::parse(text).unwrap()).engine(Engine::Stepper);
-    let mut go = |direction: usize| {
-        droid.input(direction as i64 + 1);
-        let Ok(Event::Output(status)) = droid.run() else { panic!("the droid gave no answer") };
-        status
-    };
+    let memory = text.trim().split(',').map(|word| word.parse().unwrap()).collect();
+    let mut droid = Droid { memory, address: 0, base: 0 };
+    let mut go = |direction: usize| droid.answer(direction as i64 + 1);
     let (mut map, mut here, mut trail) = (HashMap::from([((0, 0), 1)]), (0, 0), Vec::new());
     loop {
         if let Some(direction) = (0..4).find(|&way| !map.contains_key(&plus(here, STEPS[way]))) {
@@ -69,35 +125,27 @@ fn plain(text: &str) -> [u64; 2] {
     [found[&(0, 0)].1, found.values().map(|&(_, minutes)| minutes).max().unwrap()]
 }
 
-fn puzzle(criterion: &mut Criterion) {
-    let mut group = group(criterion, "oxygen/parse+solve");
-    for (input, text) in inputs(Puzzle::Oxygen, SAMPLE) {
-        for (name, solve) in CONTENDERS {
-            contend(&mut group, name, &input, || plain(&text), || solve(&text));
-        }
-    }
+/// Every contender at puzzle size.
+pub fn puzzle(bench: &mut Bench) {
+    bench.puzzle(Puzzle::Oxygen, CONTENDERS, plain);
 }
 
-/// Throughput is in cells of the maze's square, so equal figures mean time in proportion to size.
-fn sizes(criterion: &mut Criterion) {
-    let sides: &[i64] = if is_timing() { &[41, 501] } else { &[41] };
-    for (shape, cleared) in [("perfect", 0.0), ("loops", 0.1)] {
-        let mut group = group(criterion, &format!("oxygen/{shape}/parse+solve"));
-        for (&side, encoding) in
-            sides.iter().flat_map(|side| Encoding::ALL.map(|each| (side, each)))
-        {
+/// Large mazes with and without loops, under each way of writing a droid.
+pub fn large(bench: &mut Bench) {
+    let side = size(501, 41);
+    for (shape, cleared) in [("no loops", 0.0), ("loops", 0.1)] {
+        for encoding in Encoding::ALL {
             let mut rng = fastrand::Rng::with_seed(1);
             let plan = LazyCell::new(|| Plan::random(side - 2, side - 2, cleared, &mut rng));
             let text = LazyCell::new(|| plan.droid(encoding).to_string());
-            let input = format!("{encoding:?}-{side}x{side}").to_lowercase();
-            group.throughput(Throughput::Elements((side * side) as u64));
-            for strategy in [Strategy::Backtrack, Strategy::Frontier] {
-                let work = || both_parts(&text, strategy);
-                contend(&mut group, strategy.name(), &input, || plan.answers().into(), work);
+            let mut comparison = bench.compare(
+                &format!("oxygen/{shape}, {encoding:?} droid").to_lowercase(),
+                &format!("Parsing and both parts of a generated maze of {side}×{side} cells."),
+            );
+            for &strategy in Strategy::ALL {
+                let name = if strategy == Strategy::Auto { LEASTWAY } else { strategy.name() };
+                comparison.contend(name, || plan.answers().into(), || both_parts(&text, strategy));
             }
         }
     }
 }
-
-criterion_group!(benches, puzzle, sizes);
-criterion_main!(benches);

@@ -1,0 +1,68 @@
+//! What the user sets through the environment.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, io};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// Where the inputs and rivals are, and where the results go.
+pub struct Settings {
+    /// A file or folder of puzzle inputs.
+    pub inputs: Option<PathBuf>,
+    /// A folder of executables.
+    pub rivals: Option<PathBuf>,
+    /// How long a rival may take for one run.
+    pub timeout: Duration,
+    /// Criterion's output folder.
+    pub output: PathBuf,
+    /// Whether there are times to rank.
+    pub is_timing: bool,
+}
+
+impl Settings {
+    /// Reads `LEASTWAY_INPUTS`, `LEASTWAY_RIVALS`, `LEASTWAY_TIMEOUT` and `CRITERION_HOME`.
+    pub fn from_environment() -> io::Result<Self> {
+        let timeout = env::var("LEASTWAY_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |text| {
+            let seconds = text.parse().ok().filter(|seconds| (0.001..1e6).contains(seconds));
+            seconds.map(Duration::from_secs_f64).ok_or_else(|| {
+                io::Error::other(format!("LEASTWAY_TIMEOUT is {text:?}, not a number of seconds"))
+            })
+        })?;
+        let in_target = || Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("criterion");
+        Ok(Self {
+            inputs: existing("LEASTWAY_INPUTS")?,
+            rivals: existing("LEASTWAY_RIVALS")?,
+            timeout,
+            output: path("CRITERION_HOME").unwrap_or_else(in_target),
+            is_timing: is_timing(),
+        })
+    }
+}
+
+/// The path in a variable. Cargo runs benchmarks in this package's folder, so a relative path is
+/// taken from the shell's folder, or else from the top of the repository.
+fn path(variable: &str) -> Option<PathBuf> {
+    let path = env::var_os(variable).filter(|value| !value.is_empty())?;
+    let top = || Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    Some(env::var_os("PWD").map_or_else(top, PathBuf::from).join(path))
+}
+
+fn existing(variable: &str) -> io::Result<Option<PathBuf>> {
+    match path(variable) {
+        Some(path) if !path.exists() => {
+            Err(io::Error::other(format!("{variable} names {path:?}, which does not exist")))
+        }
+        path => Ok(path),
+    }
+}
+
+/// Whether `cargo bench` is timing, as opposed to `cargo test` running each contender once.
+fn is_timing() -> bool {
+    env::args().any(|arg| arg == "--bench") && !env::args().any(|arg| arg == "--test")
+}
+
+/// The size to time, or a small one when the benchmarks only run as tests.
+pub fn size<T>(timed: T, tested: T) -> T {
+    if is_timing() { timed } else { tested }
+}
