@@ -17,6 +17,31 @@ fn every_tiling_engine_and_thread_count_has_a_row() {
 }
 
 #[test]
+fn a_slow_row_is_repeated_and_names_its_setting() {
+    let rows = Scratch::new().run("scale grid --tiles 200 --engine radix --json").objects();
+    let number = |key: &str| rows[0][key].as_f64().unwrap();
+    assert!(number("runs") >= 4.0);
+    assert!((number("spread") + 1.0 - number("median_ns") / number("time_ns")).abs() < 1e-9);
+    assert!(rows[0]["file"] == "grid" && !rows[0]["cpu"].as_str().unwrap().is_empty());
+}
+
+#[test]
+fn backends_get_a_column_in_markdown_and_rows_stay_narrow() {
+    let scratch = Scratch::new();
+    let backends = "--backend neon,avx2,portable";
+    let run =
+        scratch.run(&format!("scale grid --tiles 5 --engine sweep {backends} --format markdown"));
+    let lines: Vec<_> = run.text().lines().collect();
+    assert!(lines[0].starts_with("grid on ") && lines[0].ends_with(", 1 thread"), "{run:?}");
+    assert!(lines[2].starts_with("| tiles | cells | engine | backend | answer |"));
+    assert!(lines[2..].iter().all(|line| line.matches('|').count() == 11), "{run:?}");
+    assert!(run.text().contains("skipped: ") && lines[6].contains("| portable | 212 |"), "{run:?}");
+
+    let run = scratch.run("scale grid --tiles 1,50 --engine auto --threads 1,2");
+    assert!(run.text().lines().skip(1).all(|line| line.chars().count() <= 80), "{run:?}");
+}
+
+#[test]
 fn peak_memory_follows_the_cells_for_dijkstra() {
     let rows = Scratch::new().run("scale grid --tiles 100,1 --engine bucket --json").objects();
     let [large, small] = [0, 1].map(|row| rows[row]["peak_bytes"].as_u64().unwrap());
@@ -31,7 +56,8 @@ fn a_run_that_would_not_fit_is_skipped() {
     let lines: Vec<_> = run.text().lines().collect();
     assert_eq!(
         lines[0],
-        "tiles,cells,engine,threads,used,answer,time_ns,ns_per_cell,peak_bytes,skipped"
+        "tiles,cells,engine,threads,used,answer,time_ns,ns_per_cell,peak_bytes,skipped,\
+         backend,runs,median_ns,spread,file,cpu"
     );
     assert!(
         lines[1].starts_with("10000x10000,2500000000,bucket,1,,,,,,")
@@ -55,9 +81,10 @@ fn a_run_past_the_time_limit_is_skipped() {
 fn the_plot_has_a_line_for_each_contender() {
     let scratch = Scratch::new();
     let run = scratch.run("scale grid --tiles 1,5 --engine bucket,radix --plot plot.svg");
-    assert!(run.text().contains("ns/cell") && run.text().lines().count() == 5);
+    assert!(run.text().contains("ns/cell") && run.text().lines().count() == 6);
     let svg = String::from_utf8(scratch.read("plot.svg")).unwrap();
     assert!(svg.starts_with("<svg") && svg.trim_end().ends_with("</svg>"));
+    assert!(svg.contains("grid, tiled, on ") && svg.contains("Peak memory, MiB"));
     for label in ["bucket, 1 thread", "radix, 1 thread"] {
         assert_eq!(svg.matches(label).count(), 2, "one for time and one for memory");
     }

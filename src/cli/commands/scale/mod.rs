@@ -22,23 +22,27 @@ use crate::cli::destination::Destination;
 use crate::cli::input::Input;
 use crate::cli::progress::Bar;
 use crate::cli::resources::Resources;
-use crate::cli::timing::clocked;
+use crate::cli::timing::{Timing, clocked};
 use crate::cli::values::{Tiles, one_of};
-use row::{Contender, Measurement, Row, Skip};
+use row::{Contender, Measurement, Row, Setting, Skip};
 use table::{Format, Table};
 
-/// A quick search is run again until this much time has gone, and its best time is kept.
+/// A search is run again until it has had the least runs and the measuring time, or the most runs.
+const LEAST_RUNS: usize = 4;
+const MOST_RUNS: usize = 10_000;
 const MEASURING_TIME: Duration = Duration::from_millis(200);
 
 const EXAMPLES: &str = "\
-Each row is the best time of as many runs as fit a fifth of a second, without parsing, and the peak
-heap memory of the first run. The engines must agree on every answer. A run that would not fit the
-memory or the time is skipped.
+Each row has the best time, without parsing, of as many runs as fit a fifth of a second, from 4 to
+10,000. The spread is how much longer the median run took, and MiB is the peak heap memory of the
+first. The engines must agree on every answer. A run that would not fit the memory or the time is
+skipped.
 
 Examples:
   leastway scale day15.txt
   leastway scale day15.txt --tiles 10,100,500 --engine sweep --threads 1,2,4
   leastway scale day15.txt --tiles 1,10,100,1000000 --engine auto,bucket --plot scale.svg
+  leastway scale day15.txt --engine sweep --backend avx2,portable --format markdown
   leastway scale day15.txt --format csv > scale.csv";
 
 #[derive(Debug, clap::Args)]
@@ -61,9 +65,10 @@ pub struct Args {
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "1")]
     threads: Vec<NonZero<usize>>,
 
-    /// The SIMD instructions to use [default: the widest that this CPU has]
-    #[arg(long, value_parser = one_of(Backend::ALL, Backend::name))]
-    backend: Option<Backend>,
+    /// The SIMD instructions [default: the widest that this CPU has]
+    #[arg(long, alias = "backends", value_name = "LIST", value_delimiter = ',')]
+    #[arg(value_parser = one_of(Backend::ALL, Backend::name))]
+    backend: Vec<Backend>,
 
     /// How to print the rows
     #[arg(long, value_enum, default_value_t = Format::Table)]
@@ -93,32 +98,49 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let plot =
         args.plot.as_deref().map(|path| Destination::new(path, &[&args.file])).transpose()?;
-    let grid = Input::read(&args.file)?.parse_as(Puzzle::Chiton, Grid::parse_with_warnings)?;
+    let input = Input::read(&args.file)?;
+    let grid = input.parse_as(Puzzle::Chiton, Grid::parse_with_warnings)?;
+    drop(input.bytes);
+    let setting = Setting { file: input.path, name: input.name, cpu: row::cpu_name() };
 
-    let mut table = Table::new(if args.json { Format::Json } else { args.format });
+    let format = if args.json { Format::Json } else { args.format };
+    let contenders = args.contenders();
+    let mut table = Table::new(format, &setting, &args.tiles, &contenders);
     let mut rows = Vec::new();
     for &tiles in &args.tiles {
-        for &engine in &args.engine {
-            for &threads in &args.threads {
-                let row = args.row(&grid, tiles, Contender { engine, threads }, &rows);
-                match table.print(&row) {
-                    // The plot is still wanted when nobody reads the table.
-                    Err(error) if plot.is_some() && console::is_closed_pipe(&error) => {}
-                    printed => printed?,
-                }
-                check_agreement(&row, &rows)?;
-                rows.push(row);
+        for &contender in &contenders {
+            let row = args.row(&grid, tiles, contender, &rows);
+            match table.print(&row) {
+                // The plot is still wanted when nobody reads the table.
+                Err(error) if plot.is_some() && console::is_closed_pipe(&error) => {}
+                printed => printed?,
             }
+            check_agreement(&row, &rows)?;
+            rows.push(row);
         }
     }
     ensure!(rows.iter().any(|row| row.outcome.is_ok()), "every run was skipped");
     if let Some(plot) = plot {
-        plot.write(plot::svg(&rows)?.as_bytes())?;
+        plot.write(plot::svg(&rows, &setting)?.as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
+    /// Every combination of the lists.
+    fn contenders(&self) -> Vec<Contender> {
+        let widest: Vec<_> = Backend::available().take(1).collect();
+        let mut contenders = Vec::new();
+        for &engine in &self.engine {
+            for &backend in if self.backend.is_empty() { &widest } else { &self.backend } {
+                for &threads in &self.threads {
+                    contenders.push(Contender { engine, backend, threads });
+                }
+            }
+        }
+        contenders
+    }
+
     fn row(&self, grid: &Grid, tiles: Tiles, contender: Contender, earlier: &[Row]) -> Row {
         let tile = grid.rows() as u128 * grid.columns() as u128;
         let cells = tile.saturating_mul(u128::from(tiles.down) * u128::from(tiles.across));
@@ -146,8 +168,7 @@ impl Args {
         let resources = Resources { threads: Some(contender.threads), max_memory: self.max_memory };
         let solve = |control| {
             let search = Search::new(cave).engine(contender.engine).control(control);
-            let search = self.backend.into_iter().fold(search, Search::backend);
-            search.solve().map_err(|error| match error {
+            search.backend(contender.backend).solve().map_err(|error| match error {
                 Error::Stopped(Stopped::Cancelled) => Skip::TooSlow,
                 other => Skip::Refused(other),
             })
@@ -161,14 +182,17 @@ impl Args {
                 false => ControlFlow::Break(()),
             }
         };
-        let ((solution, mut nanoseconds), peak_bytes) =
+        let ((solution, nanoseconds), peak_bytes) =
             heap::peak(|| clocked(|| solve(control.observer(&observer))));
-        let solution = solution?;
-        while started.elapsed() < MEASURING_TIME {
-            let (again, time) = clocked(|| solve(control));
-            nanoseconds = again.map(|_| nanoseconds.min(time))?;
+        let (solution, mut samples) = (solution?, vec![nanoseconds]);
+        let wanted = || if started.elapsed() < MEASURING_TIME { MOST_RUNS } else { LEAST_RUNS };
+        while samples.len() < wanted() {
+            bar.update(samples.len().min(LEAST_RUNS) as u64, Some(LEAST_RUNS as u64));
+            let (again, nanoseconds) = clocked(|| solve(control));
+            samples.push(again.map(|_| nanoseconds)?);
         }
-        Ok(Measurement { answer: solution.risk, used: solution.engine, nanoseconds, peak_bytes })
+        let timing = Timing::of(samples);
+        Ok(Measurement { answer: solution.risk, used: solution.engine, timing, peak_bytes })
     }
 }
 
@@ -195,10 +219,19 @@ mod tests {
 
     fn row(side: u64, answer: u64) -> Row {
         Row {
-            contender: Contender { engine: Engine::Sweep, threads: NonZero::<usize>::MIN },
+            contender: Contender {
+                engine: Engine::Sweep,
+                backend: Backend::Portable,
+                threads: NonZero::<usize>::MIN,
+            },
             tiles: Tiles::square(side),
             cells: 1,
-            outcome: Ok(Measurement { answer, used: Engine::Sweep, nanoseconds: 1, peak_bytes: 1 }),
+            outcome: Ok(Measurement {
+                answer,
+                used: Engine::Sweep,
+                timing: Timing::of(vec![1]),
+                peak_bytes: 1,
+            }),
         }
     }
 

@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::time::Duration;
 
 use anyhow::Result;
-use bytesize::ByteSize;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::row::{Contender, Measurement, Row};
+use super::row::{Contender, MEBIBYTE, Measurement, Row, Setting};
 
-const SIZE: (u32, u32) = (1100, 480);
+const SIZE: (u32, u32) = (1100, 520);
 const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, less the yellow that is faint on white. Markers differ too.
 const COLOURS: [RGBColor; 7] = [
@@ -32,29 +31,31 @@ const MARKERS: [&[(i32, i32)]; 3] = [
 /// What one of the two charts shows.
 struct Quantity {
     title: &'static str,
-    value: fn(&Measurement) -> u64,
-    label: fn(u64) -> String,
+    value: fn(&Measurement) -> f64,
+    label: fn(f64) -> String,
 }
 
 const QUANTITIES: [Quantity; 2] = [
     Quantity {
         title: "Time",
-        value: |m| m.nanoseconds,
-        label: |nanoseconds| format!("{:.0?}", Duration::from_nanos(nanoseconds)),
+        value: |m| m.timing.min_ns.max(1) as f64,
+        label: |nanoseconds| format!("{:.0?}", Duration::from_nanos(nanoseconds.round() as u64)),
     },
     Quantity {
-        title: "Peak memory",
-        value: |m| m.peak_bytes,
-        label: |bytes| format!("{:.0}", ByteSize(bytes).display().si()),
+        title: "Peak memory, MiB",
+        value: |m| m.peak_bytes.max(1) as f64 / MEBIBYTE,
+        label: |mebibytes| ((mebibytes * 1e9).round() / 1e9).to_string(),
     },
 ];
 
 /// The plot of rows of which at least one was measured.
-pub fn svg(rows: &[Row]) -> Result<String> {
+pub fn svg(rows: &[Row], setting: &Setting) -> Result<String> {
     let mut svg = String::new();
     {
         let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         page.fill(&WHITE)?;
+        let title = format!("{}, tiled, on {}", setting.name, setting.cpu);
+        let page = page.margin(12, 0, 0, 0).titled(&title, (FONT, 20))?;
         for (area, quantity) in page.split_evenly((1, 2)).iter().zip(&QUANTITIES) {
             chart(area, quantity, &lines(rows, quantity))?;
         }
@@ -70,7 +71,7 @@ fn lines(rows: &[Row], quantity: &Quantity) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     for row in rows {
         let Ok(measured) = &row.outcome else { continue };
-        let point = (row.cells as f64, (quantity.value)(measured).max(1) as f64);
+        let point = (row.cells as f64, (quantity.value)(measured));
         match lines.iter_mut().find(|(contender, _)| *contender == row.contender) {
             Some((_, points)) => points.insert(points.partition_point(|p| p.0 < point.0), point),
             None => lines.push((row.contender, vec![point])),
@@ -100,15 +101,15 @@ fn chart(
         .label_style((FONT, 15))
         .x_desc("cells")
         .x_label_formatter(&|cells| format!("{cells:.0e}"))
-        .y_label_formatter(&|value| (quantity.label)(value.round() as u64))
+        .y_label_formatter(&|value| (quantity.label)(*value))
         .draw()?;
-    for (index, (Contender { engine, threads }, points)) in lines.iter().enumerate() {
+    for (index, (contender, points)) in lines.iter().enumerate() {
         let colour = COLOURS[index % COLOURS.len()];
         let marker = move || Polygon::new(MARKERS[index % MARKERS.len()], colour.filled());
-        let plural = if threads.get() == 1 { "" } else { "s" };
+        let Contender { engine, backend, .. } = contender;
         chart
             .draw_series(LineSeries::new(points.iter().copied(), colour.stroke_width(2)))?
-            .label(format!("{}, {threads} thread{plural}", engine.name()))
+            .label(format!("{engine}, {}, {backend}", contender.threads_in_words()))
             .legend(move |(x, y)| EmptyElement::at((x + 12, y)) + marker());
         chart.draw_series(points.iter().map(|&point| EmptyElement::at(point) + marker()))?;
     }
@@ -125,6 +126,6 @@ fn chart(
 /// The whole powers of ten that enclose the values, at least one apart.
 fn decades(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
     let low = values.clone().fold(f64::MAX, f64::min).log10().floor();
-    let high = values.fold(1.0, f64::max).log10().ceil().max(low + 1.0);
+    let high = values.fold(0.0, f64::max).log10().ceil().max(low + 1.0);
     10f64.powf(low)..10f64.powf(high)
 }

@@ -2,15 +2,45 @@
 
 use std::num::NonZero;
 
-use leastway::chiton::{Engine, Error};
+use leastway::chiton::{Backend, Engine, Error};
+use sysinfo::{CpuRefreshKind, System};
 
+use crate::cli::timing::Timing;
 use crate::cli::values::Tiles;
 
-/// One engine with one thread count, which is one line of the plot.
+/// Memory is shown in mebibytes throughout.
+pub const MEBIBYTE: f64 = (1 << 20) as f64;
+
+/// What all the rows of a run share.
+#[derive(Debug)]
+pub struct Setting {
+    /// The input's path as given, and its name as it is safe to show.
+    pub file: String,
+    pub name: String,
+    pub cpu: String,
+}
+
+/// The model of this machine's CPU.
+pub fn cpu_name() -> String {
+    let name = System::new().ok().and_then(|mut system| {
+        system.refresh_cpu_list(CpuRefreshKind::nothing());
+        Some(system.cpus().first()?.brand().trim().to_owned())
+    });
+    name.filter(|name| !name.is_empty()).unwrap_or_else(|| "an unknown CPU".into())
+}
+
+/// One engine with one backend and one thread count, which is one line of the plot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contender {
     pub engine: Engine,
+    pub backend: Backend,
     pub threads: NonZero<usize>,
+}
+
+impl Contender {
+    pub fn threads_in_words(&self) -> String {
+        format!("{} thread{}", self.threads, if self.threads.get() == 1 { "" } else { "s" })
+    }
 }
 
 /// One contender on one tiling.
@@ -27,8 +57,15 @@ pub struct Measurement {
     pub answer: u64,
     /// The engine that gave the answer, after any fallback.
     pub used: Engine,
-    pub nanoseconds: u64,
+    pub timing: Timing,
     pub peak_bytes: u64,
+}
+
+impl Measurement {
+    /// How much longer the median run took than the best, as a share of the best.
+    pub fn spread(&self) -> f64 {
+        (self.timing.median_ns - self.timing.min_ns) as f64 / self.timing.min_ns.max(1) as f64
+    }
 }
 
 /// Why a row has no measurement.
