@@ -103,7 +103,7 @@ fn mistakes_say_what_to_type() {
         ("costs --max-cost -1", 2, "from 0"),
         ("costs --part 2", 2, "no part 2"),
         ("costs --distances - --json", 2, "standard output"),
-        ("costs --distances d.npy --nearest d.npy", 2, "a file each"),
+        ("costs --distances d.npy --nearest d.npy", 2, "a file of its own"),
     ] {
         scratch.run(&format!("raster {args}")).fails(status, words);
     }

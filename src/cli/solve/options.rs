@@ -45,6 +45,10 @@ pub struct Options {
     /// Whether another output goes to standard output, in place of the report.
     #[arg(skip)]
     pub stdout_is_taken: bool,
+
+    /// The outputs that have been checked so far.
+    #[arg(skip)]
+    pub outputs: Vec<PathBuf>,
 }
 
 /// A part of a puzzle as published.
@@ -64,7 +68,11 @@ impl Options {
             [file] => file,
             _ => return Err(console::usage(format!("{option} is for one input, not several"))),
         };
+        if self.outputs.iter().chain(&self.picture).any(|other| other == path) {
+            return Err(console::usage(format!("{option} needs a file of its own")));
+        }
         let destination = Destination::new(path, &[input])?;
+        self.outputs.push(path.to_owned());
         if destination.is_stdout() {
             if self.stdout_is_taken || self.json {
                 return Err(console::usage(format!("{option} cannot share standard output")));

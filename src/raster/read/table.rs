@@ -128,7 +128,7 @@ impl Table {
 }
 
 /// Reads a line that has only short whole numbers, with the same one byte between each two. That is
-/// ten times faster than the general way.
+/// seven times faster than the general way.
 fn push_whole_numbers(line: &[u8], row: &mut Vec<f64>) -> bool {
     let Some(&gap @ (b',' | b';' | b' ' | b'\t')) = line.iter().find(|byte| !byte.is_ascii_digit())
     else {

@@ -30,9 +30,6 @@ pub fn run(Args { query, distances, nearest, scenarios, mut options }: Args) -> 
     if reads_stdin && scenarios.as_deref() == Some(Path::new(STDIN)) {
         return Err(console::usage("only one of the map and the scenarios can be standard input"));
     }
-    if distances.is_some() && distances == nearest {
-        return Err(console::usage("--distances and --nearest need a file each"));
-    }
     let command = Command {
         distances: options.array("--distances", distances.as_deref())?,
         nearest: options.array("--nearest", nearest.as_deref())?,
