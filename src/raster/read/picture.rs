@@ -1,6 +1,6 @@
 //! Reads greyscale pictures: PNG through the `png` crate, and PGM.
 //!
-//! A cost is the stored level. The crates that read PGM all scale the levels, or take a first pixel
+//! A cost is the stored level. The light crates for PGM rescale the levels, or take a first pixel
 //! of 9, 10 or 32 for white space, so its header of three numbers is read here.
 
 use std::borrow::Cow;
