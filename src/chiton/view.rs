@@ -41,6 +41,13 @@ impl<'a> View<'a> {
         self.rows as u64 * self.columns as u64
     }
 
+    /// The number of cells on the diagonals before `k`: a triangle, less what sticks out of the view.
+    pub(super) fn cells_before(&self, k: usize) -> u64 {
+        let triangle =
+            |cut: usize| k.saturating_sub(cut) as u128 * (k.saturating_sub(cut) as u128 + 1) / 2;
+        (triangle(0) - triangle(self.rows) - triangle(self.columns)) as u64
+    }
+
     /// Whether the cave is more than one tile.
     pub(super) fn is_tiled(&self) -> bool {
         self.cave.last() != self.cave.grid.cave().last()

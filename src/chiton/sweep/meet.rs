@@ -9,7 +9,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{DEEP_RINGS, Front, Halt, Overrun, Region, RiskTable, Sweeper, cells_before, workers};
+use super::front::Front;
+use super::kernel::Overrun;
+use super::region::Region;
+use super::risks::RiskTable;
+use super::sweeper::{DEEP_RINGS, Halt, Sweeper};
+use super::workers;
 use crate::Stopped;
 use crate::chiton::grid::MAX_RISK;
 use crate::chiton::view::View;
@@ -97,9 +102,9 @@ fn half(
     };
     let attempt = |mut front: Front<'_>| -> Result<Half, Halt> {
         while front.window().end < end {
-            let before = cells_before(view, front.window().end);
+            let before = view.cells_before(front.window().end);
             front.step(front.step_end(end), threads)?;
-            report(cells_before(view, front.window().end) - before)?;
+            report(view.cells_before(front.window().end) - before)?;
         }
         let nearest = distances(&front, end - 1)?.into_iter().min().ok_or(Overrun)?;
         Ok(Half { on_cut: distances(&front, cut)?, nearest })

@@ -18,6 +18,7 @@
 //! | `front.rs` | front, window | The newest diagonal, and all those that the rings hold. |
 //! | `relax.rs` | step | One move of the front, by a few batches in every strip. |
 //! | `workers.rs` | | The threads that share a step. |
+//! | `sweeper.rs` | budget | The work that a series of sweeps may do, with ever deeper rings. |
 //! | `meet.rs` | | Two sweeps at once, from opposite corners. |
 //! | `snapshot.rs` | snapshot | A copy of the window. |
 
@@ -30,90 +31,29 @@ mod risks;
 mod snapshot;
 mod span;
 mod strip;
+mod sweeper;
 mod workers;
 
 pub(super) use front::Front;
-use front::RingStore;
 pub(super) use kernel::{Overrun, ROWS};
 use meet::Meeting;
 pub(super) use region::{Region, Shape};
 pub(super) use risks::RiskTable;
 pub(super) use snapshot::Snapshot;
-use strip::MAX_DEPTH;
+use sweeper::DEEP_RINGS;
+pub(super) use sweeper::{Halt, Sweeper, UNLIMITED};
 
 use super::view::View;
 use crate::control::Pool;
 use crate::grid::{ByteField, Spot};
-use crate::memory::Account;
-use crate::simd::Cpu;
 use crate::{Control, Stopped};
 
-/// A budget that is never spent.
-pub(super) const UNLIMITED: u64 = u64::MAX / 2;
 /// The most steps from its corner that a sweep may start.  It must lie in the first strip.
 pub(super) const NEAR_CORNER: usize = 64;
 /// Below this, starting threads costs more than they save.
 const CELLS_FOR_THREADS: u64 = 3_000_000;
-/// The depth of rings that a large cave seldom overruns.
-const DEEP_RINGS: usize = 256;
-
-/// Why one attempt at a sweep ended early.
-pub(super) enum Halt {
-    Overrun,
-    Stopped(Stopped),
-}
-
-impl From<Overrun> for Halt {
-    fn from(_: Overrun) -> Self {
-        Self::Overrun
-    }
-}
-
-impl From<Stopped> for Halt {
-    fn from(stopped: Stopped) -> Self {
-        Self::Stopped(stopped)
-    }
-}
-
-/// What a series of sweeps may use.
-pub(super) struct Sweeper<'a> {
-    pub(super) cpu: Cpu,
-    pub(super) control: Control<'a>,
-    pub(super) account: &'a Account,
-    /// The work still allowed, in diagonals of one strip.
-    pub(super) budget: u64,
-}
 
 impl Sweeper<'_> {
-    /// A budget for `view` that costs less than the block search would: 40 passes over each cell,
-    /// where ordinary grids take about 13, and 16 over the lanes that hang off its edges.
-    pub(super) fn fair_budget(view: &View<'_>) -> u64 {
-        let diagonals = view.rows.div_ceil(ROWS) as u64 * (view.columns + ROWS) as u64;
-        24 * view.cells() / ROWS as u64 + 16 * diagonals
-    }
-
-    /// Calls `attempt` on a new front with ever deeper rings, from `depth`, until it succeeds.
-    /// Gives `None` if the deepest rings or the budget do not suffice.
-    pub(super) fn deepen<T>(
-        &mut self,
-        region: Region<'_>,
-        mut depth: usize,
-        seed: impl Fn(usize) -> Option<i64>,
-        mut attempt: impl FnMut(Front<'_>) -> Result<T, Halt>,
-    ) -> Result<Option<T>, Stopped> {
-        while self.budget > 0 {
-            let mut store = RingStore::new(&region, depth, self.account)?;
-            let front = Front::new(region, self.cpu, &mut store, &mut self.budget, &seed);
-            match front.map_err(Halt::from).and_then(&mut attempt) {
-                Ok(result) => return Ok(Some(result)),
-                Err(Halt::Stopped(stopped)) => return Err(stopped),
-                Err(Halt::Overrun) if depth == MAX_DEPTH => break,
-                Err(Halt::Overrun) => depth = MAX_DEPTH.min(4 * depth),
-            }
-        }
-        Ok(None)
-    }
-
     /// The distance from `start`, which is near the view's first corner, to `goal`, with every
     /// distance in `field` if one is given. Gives `None` for a grid too winding to sweep.
     pub(super) fn search(
@@ -195,13 +135,6 @@ fn cross(
             return Ok(answer.ok_or(Overrun)?.unsigned_abs());
         }
         front.step(to, threads)?;
-        control.report(cells_before(view, to), Some(view.cells()))?;
+        control.report(view.cells_before(to), Some(view.cells()))?;
     }
-}
-
-/// The number of cells on the diagonals before `k`: a triangle, less what sticks out of the view.
-fn cells_before(view: &View<'_>, k: usize) -> u64 {
-    let triangle =
-        |cut: usize| k.saturating_sub(cut) as u128 * (k.saturating_sub(cut) as u128 + 1) / 2;
-    (triangle(0) - triangle(view.rows) - triangle(view.columns)) as u64
 }
