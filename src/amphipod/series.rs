@@ -28,10 +28,13 @@ impl Burrow {
     /// ```
     /// use leastway::amphipod::Burrow;
     ///
-    /// let notes = "#.....#     #..A..#\n\
-    ///              ##B#A##  2  ##B#.##\n\
-    ///              #######     #######";
-    /// assert_eq!(Burrow::parse_series(notes)?.map(|series| series.len()), Some(2));
+    /// let notes = [
+    ///     "#.....#     #..A..#",
+    ///     "##B#A##  2  ##B#.##",
+    ///     "#######     #######",
+    /// ];
+    /// let series = Burrow::parse_series(notes.join("\n"))?;
+    /// assert_eq!(series.map(|series| series.len()), Some(2));
     /// # Ok::<(), leastway::ParseError>(())
     /// ```
     ///

@@ -12,7 +12,7 @@
 //! 3. **Play in one stretch.** Take the leftmost run of free stops whose neighbours both face into
 //!    it. Nothing there changes until one of its own rooms gives up an amphipod, and that must
 //!    happen some time. Moves elsewhere commute with it, so they can wait.
-//! 4. **The hallway's ends are stacks.** The only reason to go deep into an end is to make way for
+//! 4. **The hallway's ends are stacks.** The only reason to go deep into an end is to leave room for
 //!    later arrivals. So park at its mouth, and when another arrives, push those in the way one
 //!    cell further and charge them as if they had gone there at first. An amphipod that starts in
 //!    an end cannot be pushed, so such an end is treated as ordinary stops.

@@ -21,7 +21,7 @@ u undo   r redo   n reset   ? hint   ! finish   o outlook   s save   q quit";
 const KINDS: [AnsiColor; 4] =
     [AnsiColor::BrightBlue, AnsiColor::Yellow, AnsiColor::BrightMagenta, AnsiColor::Cyan];
 
-/// The lines that fit a terminal of this size. In a low one, the first and last give way.
+/// The lines that fit a terminal of this size. In a low one, the first and last are left out.
 pub fn draw(session: &Session, width: usize, height: usize) -> Vec<String> {
     let (bold, dim) = (Style::new().bold(), Style::new().dimmed());
     let mut lines = board(session);
