@@ -4,6 +4,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
+use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use leastway::{Control, Progress};
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -52,6 +53,23 @@ impl Resources {
         };
         work(self.lazy_control().observer(&observer))
     }
+}
+
+/// Refuses the text of an Intcode program whose own cells would pass the limit, before it is parsed.
+pub fn admit_program(text: &[u8], limit: ByteSize) -> Result<()> {
+    /// A parsed word, and then its cell and mark in the machine.
+    const BYTES_PER_WORD: u64 = 8 + 9;
+    // Skipping zero bytes keeps a number in UTF-16 together.
+    let digits = text.iter().filter(|&&byte| byte != 0).map(u8::is_ascii_digit);
+    let count = |(words, was): (u64, bool), is: bool| (words + u64::from(is && !was), is);
+    let (words, _) = digits.fold((0, false), count);
+    let needed = ByteSize(words * BYTES_PER_WORD);
+    ensure!(
+        needed <= limit,
+        "its {words} numbers need {needed} of memory, and the limit is {limit}\n \
+         = help: --max-memory raises the limit"
+    );
+    Ok(())
 }
 
 fn default_memory_limit() -> u64 {

@@ -44,7 +44,8 @@
 // | yield | To leave a trace before an instruction, so that the stepper runs it. |
 // | kind, pattern, handler | What an operation does, a row of kinds, and the function for that row. |
 // | region, frame | Cells in a row, and the region that traces expect relative operands in. |
-// | fuel | The steps that traces may still run before they return. |
+// | fuel, meter | The steps that traces may still run before they return, and their count of those. |
+// | command | An input from 1 to 4 that the explorers give, with a trace of its own. |
 
 mod decode;
 mod disassemble;

@@ -26,9 +26,9 @@ pub(super) const START: Cell = SIDE * (SIDE / 2) + SIDE / 2;
 /// What is known of a cell. The states of four neighbours, each shifted by its direction, add up
 /// to the two masks of [`Around`].
 pub(super) mod known {
-    pub(in crate::oxygen) const WALL: u8 = 0;
-    pub(in crate::oxygen) const NOTHING: u8 = 1;
-    pub(in crate::oxygen) const FLOOR: u8 = 1 << 4;
+    pub(crate) const WALL: u8 = 0;
+    pub(crate) const NOTHING: u8 = 1;
+    pub(crate) const FLOOR: u8 = 1 << 4;
 }
 
 /// What each step adds to a cell's number, in the order of [`Direction::ALL`], and sets of its

@@ -143,7 +143,6 @@ fn failures_name_the_place_and_the_fix_and_keep_earlier_output() {
         ("104,1,42", "", "", "1\n", ["address 2", "42 is not an instruction"]),
         ("304,0", "", "", "", ["address 0", "bad mode"]),
         ("109,3,204,-4", "--peek 1", "", "[1] = 3\n", ["204,-4 (out [base-4])", "base: 3"]),
-        (ECHO, "--max-memory 100", "", "", ["7 numbers", "--max-memory"]),
         ("104,1,1105,1,2", "--max-steps 5000000", "", "1\n", ["5000000 steps", "--max-steps"]),
         ("109,99,21101,1,1,0,1105,1,0", "--max-memory 1MiB", "", "", ["address 2", "--max-memory"]),
         (ECHO, "", "1\n\nnorth\x1b", "1\n", ["input:3", "--ascii"]),
@@ -157,6 +156,15 @@ fn failures_name_the_place_and_the_fix_and_keep_earlier_output() {
         assert!(!done.err.contains('\x1b'));
     }
     assert_eq!(run("109,1,109,1,99", "--max-steps 2", "").status, Some(0));
+}
+
+#[test]
+fn the_memory_limit_counts_the_programs_own_cells() {
+    let scratch = Scratch::with("code", format!("104,1,99{}", ",0".repeat(99_997)));
+    for command in ["intcode run", "oxygen"] {
+        scratch.run(&format!("{command} code --max-memory 1MiB")).fails(1, "100000 numbers");
+    }
+    assert_eq!(scratch.run("intcode run code --max-memory 2MiB").text(), "1\n");
 }
 
 #[test]

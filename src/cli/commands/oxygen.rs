@@ -12,6 +12,7 @@ use leastway::{Control, Direction, ParseError, Puzzle, Route, Warning};
 
 use crate::cli::output::{self, paint};
 use crate::cli::picture::{MazeScene, Scene};
+use crate::cli::resources::admit_program;
 use crate::cli::solve::{self, Answer, Options, Part, Solver};
 use crate::cli::values::one_of;
 use crate::cli::walk::{Mark, Walk};
@@ -37,7 +38,8 @@ pub(super) struct Oxygen {
     /// How to explore; every way finds the same maze [default: auto]
     ///
     /// backtrack goes depth first, and restores a snapshot at each dead end. frontier goes breadth
-    /// first, and forks the machine at each cell. auto picks the fastest.
+    /// first, and forks the machine at each cell. auto backtracks, and changes to frontier in a
+    /// large maze with loops, where that saves memory.
     #[arg(long, value_parser = one_of(Strategy::ALL, Strategy::name))]
     strategy: Option<Strategy>,
 }
@@ -57,6 +59,10 @@ impl Solver for Oxygen {
     const PUZZLE: Puzzle = Puzzle::Oxygen;
     type Parsed = Program;
     type Solved = Solved;
+
+    fn admit(bytes: &[u8], options: &Options) -> Result<()> {
+        options.resources.max_memory.map_or(Ok(()), |limit| admit_program(bytes, limit))
+    }
 
     fn parse(bytes: &[u8]) -> Result<(Program, Vec<Warning>), ParseError> {
         Program::parse_with_warnings(bytes)

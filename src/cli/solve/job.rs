@@ -15,6 +15,11 @@ pub trait Solver {
     type Parsed;
     type Solved;
 
+    /// Refuses an input that parsing alone would take past the memory limit.
+    fn admit(_: &[u8], _: &Options) -> Result<()> {
+        Ok(())
+    }
+
     fn parse(bytes: &[u8]) -> Result<(Self::Parsed, Vec<Warning>), ParseError>;
 
     /// Gives one result or two. This is on the clock, so it formats nothing.
@@ -50,6 +55,7 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn run<S: Solver>(self, solver: &S) -> Result<Report> {
         let Self { input, options, control, .. } = self;
+        S::admit(&input.bytes, options).map_err(|error| error.context(input.name.clone()))?;
         let work = || {
             let (parsed, warnings) = S::parse(&input.bytes).map_err(|e| input.explain(&e))?;
             let solved = solver.solve(&parsed, options, control);

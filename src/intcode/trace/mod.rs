@@ -1,6 +1,5 @@
 //! The fast tier: code that runs often is decoded once, into traces. This file chooses when to
 //! step, when to [`record`] a trace of [`op`]s, and when to run one as [`threaded`] code.
-//! [`answer`] adds a way in for a droid's commands.
 //!
 //! Each address that the stepper jumps back to or resumes at gets a trace after a few visits. When
 //! an exit is taken, it is linked to the trace for where it leads, so a hot loop never comes back
@@ -10,15 +9,12 @@
 //! assumed again, and recording then waits for longer than the lost work took. So a program that
 //! keeps rewriting itself runs at about the speed of the stepper.
 
-mod answer;
 mod op;
 mod record;
 mod threaded;
 
 use super::Fault;
 use super::stepper::{Event, State};
-pub(crate) use answer::Pending;
-use answer::{Answers, NO_ANSWERS};
 use op::{Site, Sites, UNLINKED};
 use record::{Draft, MAX_OPS_PER_TRACE};
 use threaded::{Stop, Threaded};
@@ -34,8 +30,18 @@ const WAIT_PER_OP: usize = 32;
 const FIRST_OPS: usize = 384;
 /// Past this many operations the traces are dropped. They then take 12 MiB.
 const MAX_OPS: usize = 1 << 18;
+/// A droid's commands are the numbers from 1 to this.
+const COMMANDS: usize = 4;
+/// The most addresses at which a command has a trace. A program resumes after its last output, and
+/// may have an instruction for each answer.
+const ADDRESSES: usize = 4;
+/// No instruction is at this address, and no trace at this index.
+const FREE: (u64, usize) = (u64::MAX, usize::MAX);
 
 type Outcome = Result<Option<Event>, Fault>;
+
+/// How a command's trace stopped, if it ran and gave no answer.
+pub(crate) struct Pending(Option<Stop>);
 
 /// A program's state, and both ways to run it.
 #[derive(Clone, Debug)]
@@ -46,7 +52,8 @@ pub(crate) struct Tiers {
     draft: Draft,
     /// The visits to each address, modulo the length. Sharing a count only records a trace sooner.
     visits: [u8; 256],
-    answers: Answers,
+    /// For each command, some addresses and the indices of its traces there.
+    answers: [[(u64, usize); ADDRESSES]; COMMANDS],
     /// Recording starts again at this step count.
     wait_until: u64,
 }
@@ -59,7 +66,7 @@ impl Tiers {
             sites: Vec::new(),
             draft,
             visits: [0; _],
-            answers: NO_ANSWERS,
+            answers: [[FREE; _]; _],
             wait_until: 0,
         }
     }
@@ -100,7 +107,7 @@ impl Tiers {
         self.wait_until = self.wait_until.max(self.state().steps + wait as u64);
         self.threaded.clear();
         self.sites.clear();
-        self.answers = NO_ANSWERS;
+        self.answers = [[FREE; _]; _];
     }
 
     /// The first entry is inlined, so that a caller in dialogue with a program has a call of its
@@ -202,5 +209,49 @@ impl Tiers {
         let first = self.threaded.add(&self.draft.kinds, &self.draft.ops);
         publish(&mut self.threaded, first);
         outcome
+    }
+}
+
+/// A short way through a dialogue in which each input is one of a few commands. Each command gets a
+/// trace that takes it for a constant, so the tests that tell them apart are made only once.
+impl Tiers {
+    /// Gives a command to a machine that has no input queued, and runs it. The result is the
+    /// output, if the command's own trace reads the command and leads straight to one.
+    #[inline(always)]
+    pub(crate) fn answer(&mut self, command: usize) -> Result<i64, Pending> {
+        self.input(command as i64);
+        let mut answers = self.answers[command - 1].iter();
+        let &(_, first) = answers.find(|at| at.0 == self.state().address).ok_or(Pending(None))?;
+        match self.threaded.enter(first) {
+            Some(Stop::Output) if self.state().inputs.peek().is_none() => {
+                Ok(self.threaded.output())
+            }
+            stop => Err(Pending(stop)),
+        }
+    }
+
+    /// Runs on to the next event. It must follow at once when [`Self::answer`] gives no output.
+    pub(crate) fn finish_answer(
+        &mut self,
+        command: usize,
+        pending: Pending,
+    ) -> Result<Event, Fault> {
+        let Pending(None) = pending else { return self.run_on(pending.0) };
+        let (address, steps) = (self.state().address, self.state().steps);
+        let answers = &self.answers[command - 1];
+        let place = answers.iter().position(|&at| at == FREE || at.0 == address);
+        // The first command, at step 0, also runs whatever the program starts with.
+        let is_due = |&place: &usize| answers[place] == FREE && steps > self.wait_until;
+        if let Some(place) = place.filter(is_due) {
+            let mut answer = FREE;
+            let outcome =
+                self.record(0, Some(command as i64), |_, first| answer = (address, first));
+            self.answers[command - 1][place] = answer;
+            self.drop_stale_traces();
+            if let Some(event) = outcome? {
+                return Ok(event);
+            }
+        }
+        self.run()
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytesize::ByteSize;
 use leastway::intcode::{Engine, Machine, Overflow, Program};
 
@@ -12,8 +12,6 @@ use crate::cli::values;
 
 /// The most cells in one range of `--peek`.
 const MAX_PEEK_CELLS: u64 = 1 << 20;
-/// A parsed word, and then its cell and mark in the machine.
-const BYTES_PER_WORD: u64 = 8 + 9;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +55,7 @@ pub struct Args {
 
     /// Fail if the program needs more memory than this
     #[arg(long, value_name = "SIZE", default_value_t = ByteSize(Machine::DEFAULT_MEMORY_LIMIT))]
-    max_memory: ByteSize,
+    pub max_memory: ByteSize,
 
     /// What to do when a result does not fit 64 bits
     #[arg(long, value_name = "MODE", value_enum, default_value_t)]
@@ -120,21 +118,6 @@ fn cells(text: &str) -> Result<RangeInclusive<u64>, String> {
 }
 
 impl Args {
-    /// Refuses the text of a program whose own cells would pass the limit, before it is parsed.
-    pub fn admit(&self, text: &[u8]) -> Result<()> {
-        // Skipping zero bytes keeps a number in UTF-16 together.
-        let digits = text.iter().filter(|&&byte| byte != 0).map(u8::is_ascii_digit);
-        let count = |(words, was): (u64, bool), is| (words + u64::from(is & !was), is);
-        let (words, limit) = (digits.fold((0, false), count).0, self.max_memory);
-        let needed = ByteSize(words * BYTES_PER_WORD);
-        ensure!(
-            needed <= limit,
-            "its {words} numbers need {needed} of memory, and the limit is {limit}\n \
-             = help: --max-memory raises the limit"
-        );
-        Ok(())
-    }
-
     /// A machine with the inputs of `--input` queued, and then `more`.
     pub fn machine(&self, program: &Program, more: &[i64]) -> Result<Machine> {
         let overflow = match self.overflow {

@@ -13,6 +13,7 @@ use crate::cli::console;
 use crate::cli::destination::{Destination, Draft};
 use crate::cli::input::Input;
 use crate::cli::output::{self, Stdout};
+use crate::cli::resources::admit_program;
 use crate::cli::timing::{self, Timing};
 
 /// Outputs are flushed after this many steps, which is a few milliseconds.
@@ -50,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(console::usage("--json and --trace cannot both have standard output"));
     }
     let file = Input::read(&args.file)?;
-    args.admit(&file.bytes).with_context(|| file.name.clone())?;
+    admit_program(&file.bytes, args.max_memory).with_context(|| file.name.clone())?;
     let machine = args.machine(&file.parse_as(Puzzle::Oxygen, Program::parse_with_warnings)?, &[]);
     let mut session = Session {
         args,

@@ -43,7 +43,7 @@ pub(super) struct Context {
 /// Why the handlers returned. They always bring the base up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
-pub(in crate::intcode::trace) enum Stop {
+pub(crate) enum Stop {
     /// The program wrote a value, and its state is up to date.
     Output,
     /// The state is up to date, at an address that has no trace, or with no fuel or stack.
@@ -75,7 +75,7 @@ enum Flow {
 }
 
 /// Traces run only while the base is 2³⁴ away from overflow. Offsets have 32 bits, and one supply
-/// of fuel allows 2¹⁵ shifts of 2¹⁵, so no sum of them with the base can overflow.
+/// of fuel allows under 2¹⁵ shifts of 2¹⁵, so no sum of them with the base can overflow.
 #[inline(always)]
 pub(super) fn has_margin(base: i64) -> bool {
     ((i64::MIN >> 34) + 1..i64::MAX >> 34).contains(&(base >> 34))
@@ -297,7 +297,7 @@ impl Registers<'_> {
         match in_d {
             // SAFETY: the slot exists, by rule 3.
             Location::Absolute => unsafe { self.cells.offset(d as isize).write(value) },
-            // SAFETY: as it does for the frame.
+            // SAFETY: the frame has its cells and marks, by rule 3.
             _ => unsafe { self.write(self.in_frame(d)?, value)? },
         }
         if const { matches!(action_of(KIND), Action::Input) } {
@@ -315,7 +315,7 @@ impl Registers<'_> {
             Location::Unused => Some(0),
             // SAFETY: the slot exists, by rule 3.
             Location::Absolute => Some(unsafe { self.cells.offset(number as isize).read() }),
-            // SAFETY: as it does for the frame.
+            // SAFETY: the frame has its cells, by rule 3.
             Location::Relative => Some(unsafe { self.cells.offset(self.in_frame(number)?).read() }),
         }
     }

@@ -25,8 +25,8 @@
 //! 1. An operation's handler is the one for the kinds that start there, or else it only yields.
 //!    [`Threaded::add`] chooses them.
 //! 2. The last operation never falls through, and each link and entry leads to an operation.
-//!    `add`, [`Threaded::link`] and [`Threaded::entry`] check that. So any operation may be
-//!    entered, with any base and fuel.
+//!    `add`, [`Threaded::link`], [`Threaded::entry`] and [`Threaded::enter`] check that. So any
+//!    operation may be entered, with any base and fuel.
 //! 3. Memory has a cell and a mark for each slot of an absolute operand, of the low region and of
 //!    the frame. [`Threaded::refuel`] checks that. Whatever else could change those takes away the
 //!    fuel, without which no handler is called.
@@ -45,7 +45,8 @@ use handler::{Compiled, Context};
 use patterns::TABLE;
 use table::Turns;
 
-/// The most fuel at one time, and so about the most stack. It is less than [`UNLINKED`](super::op::UNLINKED).
+/// The most fuel at one time, which is less than an exit with no link costs. The stack holds as many
+/// bytes of frames at most, and those of one more trace.
 const MAX_FUEL: u64 = 1 << 14;
 
 /// A program's state, and its traces in the form that runs.
@@ -180,6 +181,7 @@ impl Threaded {
     /// Runs the trace that starts at this index, if it may run.
     #[inline(always)]
     pub(super) fn enter(&mut self, first: usize) -> Option<Stop> {
+        (first < self.context.code.len()).then_some(())?;
         let steps = self.state().steps;
         if self.context.deadline <= steps {
             self.refuel()?;
@@ -187,10 +189,7 @@ impl Threaded {
         let context = &mut self.context;
         let meter = handler::stack_pointer() - (context.deadline - steps) as i64;
         context.steps_at_zero = steps.wrapping_sub(meter as u64);
-        let (at, state) = (
-            context.code.get(first).map(|_| context.code.as_ptr().wrapping_add(first))?,
-            &mut context.state,
-        );
+        let (at, state) = (context.code.as_ptr().wrapping_add(first), &mut context.state);
         let cells = state.memory.cells.as_mut_ptr().wrapping_add(context.frame.slot);
         let base = state.base.wrapping_sub_unsigned(context.frame.start);
         // SAFETY: `at` is an operation. There is fuel, so rule 3 holds.
