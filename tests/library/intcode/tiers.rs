@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use leastway::intcode::{Engine, Event, FaultKind, Machine, Program};
+use leastway::oxygen::{Search, Strategy};
 
 use crate::intcode_kit::assembler::assemble;
 use crate::intcode_kit::differential::compare_tiers;
@@ -73,6 +74,10 @@ fn an_endless_loop_stays_within_a_small_stack() {
             machine.input(90);
             machine.set_budget(300_000);
             assert_eq!((machine.run(), machine.steps()), (Ok(Event::OutOfSteps), 300_000));
+        }
+        let droid = include_str!("../../../inputs/oxygen.txt").parse().unwrap();
+        for &strategy in Strategy::ALL {
+            assert!(Search::new(&droid).strategy(strategy).solve().is_ok());
         }
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
