@@ -36,11 +36,11 @@ pub(super) enum Action {
     Greater,
     /// `d = a == b`
     Equal,
-    /// `d = memory[a + b]`. If `b` is unused, it looks only in the low region.
+    /// `d = memory[a]`. It looks in far regions too if `b` is a constant, and not if it is unused.
     Load,
     /// `d = memory[base + a + b]`
     LoadRelative,
-    /// `memory[a + b] = last result`, likewise.
+    /// `memory[a] = last result`, likewise.
     Store,
     /// `memory[base + a + b] = last result`
     StoreRelative,
@@ -129,7 +129,7 @@ pub(super) struct Leave(i64);
 
 impl Leave {
     pub(super) const fn new(link: i32, shift: i16, cost: u16) -> Self {
-        Self(Pair::new((shift as i32) << 16 | cost as i32, link).0)
+        Self(Pair::new((cost as i32) << 16 | shift as u16 as i32, link).0)
     }
 
     /// The distance in bytes from an exit to the trace that it is linked to.
@@ -142,13 +142,13 @@ impl Leave {
     /// it is recorded, and to the base only when it is left.
     #[inline(always)]
     pub(super) const fn shift(self) -> i16 {
-        (self.0 >> 16) as i16
+        self.0 as i16
     }
 
     /// The instructions that the trace has run if it ends here, or [`UNLINKED`].
     #[inline(always)]
     pub(super) const fn cost(self) -> u16 {
-        self.0 as u16
+        (self.0 as u32 >> 16) as u16
     }
 }
 

@@ -241,7 +241,7 @@ impl Recorder<'_> {
         })
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn source(&mut self, modes: [Mode; 3], index: usize) -> Option<Operand> {
         let (action, a, b) = match self.parameter(modes, index)? {
             Parameter::Direct(operand) => {
@@ -385,7 +385,7 @@ impl Recorder<'_> {
         Sequel::Ended
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn emit(
         &mut self,
         action: Action,

@@ -51,7 +51,7 @@ count:  data 0
 ";
 
 /// `n` rounds of a hash whose instruction changes between a sum and a product on every round,
-/// with a counter at a far address: the worst case for decoding ahead.
+/// with a counter at a far address: a hard case for decoding ahead.
 pub const RESTLESS: &str = "
         in   [n]
 round:  mul  [step] -1 [t]

@@ -11,6 +11,14 @@ use crate::intcode::layout::{LOW_SLOT, Region};
 use crate::intcode::stepper::State;
 use crate::intcode::trace::op::{Action, Kind, Location, Op, action_of, locations_of};
 
+/// A `match` on a constant, whose other arms never reach the optimiser. With a plain one, the
+/// handlers are half of all the code that it gets from this crate.
+macro_rules! match_const {
+    ($value:expr; $($pattern:pat => $arm:expr,)*) => {
+        $(if const { matches!($value, $pattern) } { $arm } else)* { unreachable!() }
+    };
+}
+
 /// An operation, ready to run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Compiled {
@@ -69,9 +77,7 @@ struct Registers<'a> {
 /// Where to go after an operation.
 enum Flow {
     Next,
-    Exit,
-    Enter(*const Compiled),
-    Return(Stop),
+    Leave,
 }
 
 /// Traces run only while the base is 2³⁴ away from overflow. Offsets have 32 bits, and one supply
@@ -207,9 +213,7 @@ impl Registers<'_> {
                 if const { $kind != 0 } {
                     match self.perform::<$kind>() {
                         Some(Flow::Next) => self.at = self.at.add(1),
-                        Some(Flow::Exit) => return self.exit(),
-                        Some(Flow::Enter(at)) => return Self { at, ..self }.dispatch(),
-                        Some(Flow::Return(stop)) => return stop,
+                        Some(Flow::Leave) => return self.leave::<$kind>(),
                         None => return self.call(stop::<false>),
                     }
                 }
@@ -238,17 +242,36 @@ impl Registers<'_> {
         }
     }
 
+    /// Pays for the trace, which ends at the current operation, and goes on if it may.
     #[inline(always)]
-    unsafe fn exit(mut self) -> Stop {
-        // SAFETY: `at` points to an operation, and its link leads to one by rule 2.
+    unsafe fn leave<const KIND: Kind>(mut self) -> Stop {
+        // SAFETY: `at` points to an operation. Links and entries lead to one, by rule 2.
         unsafe {
-            let op = &(*self.at).op;
-            self.meter += i64::from(op.leave.cost());
-            if !self.may_go_on() {
-                return self.call(stop::<true>);
+            match_const! { action_of(KIND);
+                Action::Output | Action::Jump => {
+                    let leave = (*self.at).op.leave;
+                    self.meter += i64::from(leave.cost());
+                    self.base = self.base.wrapping_add(leave.shift().into());
+                    if const { matches!(action_of(KIND), Action::Jump) }
+                        && let Some(first) = self.context.entry(self.last as u64)
+                        && self.may_go_on()
+                    {
+                        return Self { at: self.context.code.as_ptr().add(first), ..self }.dispatch();
+                    }
+                    self.context.state.address = self.last as u64;
+                    self.context.put_back(self.base, self.meter);
+                    if const { matches!(action_of(KIND), Action::Jump) } { Stop::Jumped } else { Stop::Output }
+                },
+                Action::Exit | Action::ExitIfZero | Action::ExitIfSet | Action::ExitIfChanged => {
+                    let leave = (*self.at).op.leave;
+                    self.meter += i64::from(leave.cost());
+                    if !self.may_go_on() {
+                        return self.call(stop::<true>);
+                    }
+                    self.base = self.base.wrapping_add(leave.shift().into());
+                    Self { at: self.at.byte_offset(leave.link()), ..self }.dispatch()
+                },
             }
-            self.base = self.base.wrapping_add(op.leave.shift().into());
-            Self { at: self.at.byte_offset(op.leave.link()), ..self }.dispatch()
         }
     }
 
@@ -260,43 +283,37 @@ impl Registers<'_> {
     /// Runs one operation, or gives `None` to yield.
     #[inline(always)]
     unsafe fn perform<const KIND: Kind>(&mut self) -> Option<Flow> {
-        let [in_a, in_b, in_d] = const { locations_of(KIND) };
         // SAFETY: `at` points to an operation.
         let op = unsafe { &(*self.at).op };
         let (a, d) = op.a_and_d.get();
         // SAFETY: these are the operation's own locations and numbers.
-        let (a, b) = unsafe { (self.read(in_a, a, op)?, self.read(in_b, op.b, op)?) };
-        let exit_if = |taken| Some(if taken { Flow::Exit } else { Flow::Next });
-        let value = match const { action_of(KIND) } {
+        let (a, b) = unsafe { (self.read::<KIND, 0>(a, op)?, self.read::<KIND, 1>(op.b, op)?) };
+        let value = match_const! { action_of(KIND);
             Action::Move => a,
             Action::Add => a.checked_add(b)?,
             Action::Multiply => a.checked_mul(b)?,
             Action::WrappingAdd => a.wrapping_add(b),
             Action::WrappingMultiply => a.wrapping_mul(b),
-            Action::Less => (a < b).into(),
-            Action::Greater => (a > b).into(),
-            Action::Equal => (a == b).into(),
-            Action::Load => self.load::<KIND>(a.checked_add(b)?)?,
-            Action::LoadRelative => {
-                self.load::<KIND>(self.true_base().checked_add(b)?.checked_add(a)?)?
-            }
+            Action::Less => (a < b) as i64,
+            Action::Greater => (a > b) as i64,
+            Action::Equal => (a == b) as i64,
+            Action::Load | Action::LoadRelative => self.load::<KIND>(self.address::<KIND>(a, b)?)?,
             Action::Input => self.context.state.inputs.peek()?,
-            Action::Store => return self.store::<KIND>(a.checked_add(b)?),
-            Action::StoreRelative => {
-                return self.store::<KIND>(self.true_base().checked_add(b)?.checked_add(a)?);
-            }
+            Action::Store | Action::StoreRelative => return self.store::<KIND>(self.address::<KIND>(a, b)?),
             Action::Rebase => return self.rebase(a),
-            Action::Output => return Some(self.output(a, b, op)),
-            Action::ExitIfZero => return exit_if(a == 0),
-            Action::ExitIfSet => return exit_if(a != 0),
-            Action::ExitIfChanged => return exit_if(a != b),
-            Action::Exit => return exit_if(true),
-            Action::Jump => return self.jump(a, op),
-            Action::Yield => return None,
+            Action::Output => {
+                self.context.output = a;
+                return self.go_to(b);
+            },
+            Action::ExitIfSet | Action::ExitIfChanged => return Some(if a != b { Flow::Leave } else { Flow::Next }),
+            Action::ExitIfZero => return Some(if a == 0 { Flow::Leave } else { Flow::Next }),
+            Action::Exit => return Some(Flow::Leave),
+            Action::Jump => return if a >= 0 { self.go_to(a) } else { None },
+            _ => return None,
         };
-        match in_d {
+        match_const! { locations_of(KIND)[2];
             // SAFETY: the slot exists, by rule 3.
-            Location::Absolute => unsafe { self.cells.offset(d as isize).write(value) },
+            Location::Absolute => unsafe { *self.cells.offset(d as isize) = value },
             // SAFETY: the frame has its cells and marks, by rule 3.
             _ => unsafe { self.write(self.in_frame(d)?, value)? },
         }
@@ -307,16 +324,30 @@ impl Registers<'_> {
         Some(Flow::Next)
     }
 
+    /// Reads the source of this index.
     #[inline(always)]
-    unsafe fn read(&self, location: Location, number: i64, op: &Op) -> Option<i64> {
-        match location {
-            Location::Last => Some(self.last),
-            Location::Constant => Some(op.b),
-            Location::Unused => Some(0),
+    unsafe fn read<const KIND: Kind, const INDEX: usize>(
+        &self,
+        number: i64,
+        op: &Op,
+    ) -> Option<i64> {
+        Some(match_const! { locations_of(KIND)[INDEX];
+            Location::Last => self.last,
+            Location::Constant => op.b,
             // SAFETY: the slot exists, by rule 3.
-            Location::Absolute => Some(unsafe { self.cells.offset(number as isize).read() }),
+            Location::Absolute => unsafe { *self.cells.offset(number as isize) },
             // SAFETY: the frame has its cells, by rule 3.
-            Location::Relative => Some(unsafe { self.cells.offset(self.in_frame(number)?).read() }),
+            Location::Relative => unsafe { *self.cells.offset(self.in_frame(number)?) },
+            _ => 0,
+        })
+    }
+
+    /// The address of a load or a store.
+    #[inline(always)]
+    fn address<const KIND: Kind>(&self, a: i64, b: i64) -> Option<i64> {
+        match_const! { action_of(KIND);
+            Action::Load | Action::Store => Some(a),
+            _ => self.true_base().checked_add(b)?.checked_add(a),
         }
     }
 
@@ -390,26 +421,10 @@ impl Registers<'_> {
         Some(Flow::Next)
     }
 
+    /// Ends the trace. Its last result is of no more use, so that register takes the address.
     #[inline(always)]
-    fn output(&mut self, value: i64, next: i64, op: &Op) -> Flow {
-        (self.context.output, self.context.state.address) = (value, next as u64);
-        self.context.put_back(
-            self.base.wrapping_add(op.leave.shift().into()),
-            self.meter + i64::from(op.leave.cost()),
-        );
-        Flow::Return(Stop::Output)
-    }
-
-    #[inline(always)]
-    fn jump(&mut self, target: i64, op: &Op) -> Option<Flow> {
-        let target = u64::try_from(target).ok()?;
-        self.base = self.base.wrapping_add(op.leave.shift().into());
-        self.meter += i64::from(op.leave.cost());
-        if let Some(first) = self.context.entry(target).filter(|_| self.may_go_on()) {
-            return Some(Flow::Enter(self.context.code.as_ptr().wrapping_add(first)));
-        }
-        self.context.state.address = target;
-        self.context.put_back(self.base, self.meter);
-        Some(Flow::Return(Stop::Jumped))
+    fn go_to(&mut self, address: i64) -> Option<Flow> {
+        self.last = address;
+        Some(Flow::Leave)
     }
 }
