@@ -6,14 +6,13 @@ use std::time::Duration;
 pub const LEASTWAY: &str = "leastway";
 
 /// What the figures mean.
-const KEY: &str =
-    "A time is the median of Criterion's samples, and its spread is half their range.";
+const KEY: &str = "A time is the median of Criterion's samples, ± half their interquartile range.";
 
 /// The time of one run.
 #[derive(Clone, Copy)]
 pub struct Time {
     pub seconds: f64,
-    /// Half the range of the samples, as a share of `seconds`.
+    /// Half the interquartile range of the samples, as a share of `seconds`.
     pub spread: f64,
 }
 
@@ -21,8 +20,8 @@ impl Time {
     /// Sums up at least one sample.
     pub fn of(mut samples: Vec<f64>) -> Self {
         samples.sort_by(f64::total_cmp);
-        let (seconds, range) =
-            (samples[samples.len() / 2], samples[samples.len() - 1] - samples[0]);
+        let (seconds, quarter) = (samples[samples.len() / 2], samples.len() / 4);
+        let range = samples[samples.len() - 1 - quarter] - samples[quarter];
         Self { seconds, spread: range / 2.0 / seconds }
     }
 

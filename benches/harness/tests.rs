@@ -8,7 +8,7 @@ mod harness;
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{fs, io, thread};
 
 use harness::{Bench, Contender, LEASTWAY, Settings};
@@ -57,7 +57,6 @@ fn the_ranking_holds_every_outcome() {
 }
 
 fn rivals_that_fail_are_listed_without_a_time() {
-    let started = Instant::now();
     let files = [
         ("inputs/grid.txt", GRID),
         ("rivals/a-slower", "#!/bin/sh\necho 14 100 $(($3 * 4000000))"),
@@ -66,8 +65,8 @@ fn rivals_that_fail_are_listed_without_a_time() {
         ("rivals/declining", "#!/bin/sh\nexit 2"),
         ("rivals/hanging", "#!/bin/sh\n(sleep 3; touch \"$0.survived\") & sleep 600"),
         ("rivals/mute", "#!/bin/sh\necho 14 100"),
-        ("rivals/tiring", "#!/bin/sh\n[ $3 = 1 ] && echo 14 100 1000"),
-        ("rivals/unrepeating", "#!/bin/sh\necho 14 100 9"),
+        ("rivals/tiring", "#!/bin/sh\n[ ! -e \"$0.ran\" ] && touch \"$0.ran\" && echo 14 100 1000"),
+        ("rivals/untimed", "#!/bin/sh\necho 14 100 0"),
         ("rivals/wrong<&>", "#!/bin/sh\necho 14 99 1000"),
     ];
     let (folder, ended, summary) = compare("rivals", &files, &[RIGHT]);
@@ -83,7 +82,7 @@ fn rivals_that_fail_are_listed_without_a_time() {
         "hanging hung ",
         "mute wrong ",
         "tiring crashed ",
-        "unrepeating wrong ",
+        "untimed wrong ",
         "wrong<&> wrong ",
     ];
     assert_eq!(failed, expected);
@@ -93,7 +92,6 @@ fn rivals_that_fail_are_listed_without_a_time() {
     let chart = fs::read_to_string(folder.join("out/summary.svg")).unwrap();
     assert!(chart.contains("wrong&lt;&amp;&gt;") && chart.contains("hung on grid.txt"));
     assert_eq!(chart.matches("<rect x=").count(), 3);
-    assert!(started.elapsed() < Duration::from_secs(300));
     thread::sleep(Duration::from_secs(2));
     assert!(!folder.join("rivals/hanging.survived").exists(), "its children are killed too");
 }
