@@ -18,6 +18,8 @@ type Answers = [Option<u64>; 2];
 
 const DECLINED: i32 = 2;
 const MAX_OUTPUT_BYTES: u64 = 1 << 26;
+/// Each process is asked for at least this much work, so that its cold first run counts for little.
+const LEAST_WORK: Duration = Duration::from_millis(50);
 const POLL: Duration = Duration::from_millis(2);
 
 #[derive(Clone)]
@@ -59,8 +61,9 @@ impl Rival {
         expected: impl Fn() -> Answers,
         timeout: Duration,
     ) -> impl FnMut(u64) -> Result<Duration, Failure> {
-        let mut each = Duration::ZERO;
-        move |runs| {
+        let (mut each, mut least_runs) = (Duration::ZERO, 1);
+        move |wanted| {
+            let runs = wanted.max(least_runs);
             let mut command = Command::new(&self.path);
             command.arg(puzzle.name()).arg(file).arg(runs.to_string());
             let (limit, started) = (timeout + each.mul_f64(4.0 * runs as f64), Instant::now());
@@ -77,12 +80,13 @@ impl Rival {
             if answers != expected() {
                 return Err(Failure::Wrong(format!("{}, not {}", show(answers), show(expected()))));
             }
-            // A rival that ignores RUNS comes to this, as Criterion asks for ever more of them.
+            // A rival that ignores RUNS comes to this, as it is asked for ever more of them.
             if total < Duration::from_nanos(runs) {
                 return Err(Failure::Wrong(format!("{total:?} cannot be the time of {runs} runs")));
             }
             each = total.min(lasted).div_f64(runs as f64);
-            Ok(total)
+            least_runs = (LEAST_WORK.div_duration_f64(total) * runs as f64) as u64;
+            Ok(total.mul_f64(wanted as f64 / runs as f64))
         }
     }
 }

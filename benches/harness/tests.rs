@@ -66,7 +66,7 @@ fn rivals_that_fail_are_listed_without_a_time() {
         ("rivals/hanging", "#!/bin/sh\n(sleep 3; touch \"$0.survived\") & sleep 600"),
         ("rivals/mute", "#!/bin/sh\necho 14 100"),
         ("rivals/tiring", "#!/bin/sh\n[ ! -e \"$0.ran\" ] && touch \"$0.ran\" && echo 14 100 1000"),
-        ("rivals/untimed", "#!/bin/sh\necho 14 100 0"),
+        ("rivals/unrepeating", "#!/bin/sh\necho 14 100 9000"),
         ("rivals/wrong<&>", "#!/bin/sh\necho 14 99 1000"),
     ];
     let (folder, ended, summary) = compare("rivals", &files, &[RIGHT]);
@@ -82,7 +82,7 @@ fn rivals_that_fail_are_listed_without_a_time() {
         "hanging hung ",
         "mute wrong ",
         "tiring crashed ",
-        "untimed wrong ",
+        "unrepeating wrong ",
         "wrong<&> wrong ",
     ];
     assert_eq!(failed, expected);
