@@ -65,6 +65,8 @@ mod stopped;
 mod text;
 
 pub use control::{Control, Progress};
+#[doc(hidden)]
+pub use pages::MAPPING_METER;
 pub use recognise::Puzzle;
 pub use route::{Direction, Route};
 pub use stopped::Stopped;

@@ -1,11 +1,16 @@
 //! Zeroed working memory that is quick to touch for the first time.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::OnceLock;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
 use crate::{Stopped, memory};
+
+/// Is told of each change in the bytes mapped, which no allocator sees. It serves `leastway scale`,
+/// and is not part of the stable interface.
+pub static MAPPING_METER: OnceLock<fn(isize)> = OnceLock::new();
 
 /// A slice that starts as zeros.
 ///
@@ -13,8 +18,16 @@ use crate::{Stopped, memory};
 /// inside a page. Touching 2 MiB then takes 65 µs in place of 800: more than a search of it does.
 pub(crate) enum Pages<T> {
     Heap(Vec<T>),
-    /// A mapping, and the bytes of it that are in use.
-    Mapped(MmapMut, usize),
+    Mapped(Mapping),
+}
+
+/// A mapping, and the bytes of it that are in use.
+pub(crate) struct Mapping(MmapMut, usize);
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        MAPPING_METER.get().inspect(|meter| meter(-(self.1 as isize)));
+    }
 }
 
 impl<T: Pod> Pages<T> {
@@ -30,7 +43,8 @@ impl<T: Pod> Pages<T> {
         // A refusal only leaves the pages small.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self::Mapped(map, bytes))
+        MAPPING_METER.get().inspect(|meter| meter(bytes as isize));
+        Ok(Self::Mapped(Mapping(map, bytes)))
     }
 }
 
@@ -41,7 +55,7 @@ impl<T: Pod> Deref for Pages<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Heap(vec) => vec,
-            Self::Mapped(map, bytes) => bytemuck::cast_slice(&map[..*bytes]),
+            Self::Mapped(Mapping(map, bytes)) => bytemuck::cast_slice(&map[..*bytes]),
         }
     }
 }
@@ -51,7 +65,7 @@ impl<T: Pod> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Heap(vec) => vec,
-            Self::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
+            Self::Mapped(Mapping(map, bytes)) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
         }
     }
 }

@@ -43,9 +43,9 @@ fn backends_get_a_column_in_markdown_and_rows_stay_narrow() {
 
 #[test]
 fn peak_memory_follows_the_cells_for_dijkstra() {
-    let rows = Scratch::new().run("scale grid --tiles 100,1 --engine bucket --json").objects();
+    let rows = Scratch::new().run("scale grid --tiles 300,1 --engine bucket --json").objects();
     let [large, small] = [0, 1].map(|row| rows[row]["peak_bytes"].as_u64().unwrap());
-    assert!((250_000..5_000_000).contains(&large) && small < large / 2, "{large} and {small}");
+    assert!((2_250_000..10_000_000).contains(&large) && small < large / 2, "{large} and {small}");
 }
 
 #[test]

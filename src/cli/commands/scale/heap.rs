@@ -1,4 +1,4 @@
-//! Measures the peak heap memory of a job.
+//! Measures the peak memory of a job: its heap, and the pages that the library maps for itself.
 //!
 //! The allocator counts only while a job is being measured. At all other times, and so in every
 //! other command, it adds one load of a flag that never changes.
@@ -17,6 +17,7 @@ static ALLOCATOR: Metered = Metered;
 
 /// Runs `job`, and gives the most bytes that it held at once on all threads.
 pub fn peak<T>(job: impl FnOnce() -> T) -> (T, u64) {
+    leastway::MAPPING_METER.get_or_init(|| count);
     HELD.store(0, Relaxed);
     PEAK.store(0, Relaxed);
     COUNTING.store(true, Relaxed);
@@ -30,10 +31,17 @@ struct Metered;
 /// Counts a change in the size of `block`, unless the system refused it.
 #[inline]
 fn counted(block: *mut u8, change: isize) -> *mut u8 {
-    if COUNTING.load(Relaxed) && !block.is_null() {
-        PEAK.fetch_max(HELD.fetch_add(change, Relaxed) + change, Relaxed);
+    if !block.is_null() {
+        count(change);
     }
     block
+}
+
+#[inline]
+fn count(change: isize) {
+    if COUNTING.load(Relaxed) {
+        PEAK.fetch_max(HELD.fetch_add(change, Relaxed) + change, Relaxed);
+    }
 }
 
 // SAFETY: every call goes to `System` unchanged, and counting neither allocates nor unwinds.

@@ -34,7 +34,7 @@ const MEASURING_TIME: Duration = Duration::from_millis(200);
 
 const EXAMPLES: &str = "\
 Each row has the best time, without parsing, of as many runs as fit a fifth of a second, from 4 to
-10,000. The spread is how much longer the median run took, and MiB is the peak heap memory of the
+10,000. The spread is how much longer the median run took, and MiB is the peak memory of the
 first. The engines must agree on every answer. A run that would not fit the memory or the time is
 skipped.
 

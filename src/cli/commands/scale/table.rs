@@ -16,7 +16,7 @@ use crate::cli::values::Tiles;
 const LINE_WIDTH: usize = 80;
 /// The headings and widths of the columns that hold a measurement.
 const MEASURED: [(&str, usize); 6] =
-    [("answer", 8), ("time", 7), ("runs", 5), ("spread", 6), ("ns/cell", 7), ("MiB", 6)];
+    [("answer", 9), ("time", 7), ("runs", 5), ("spread", 6), ("ns/cell", 7), ("MiB", 5)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
