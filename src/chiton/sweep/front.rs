@@ -205,9 +205,11 @@ impl<'a> Front<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Control;
     use crate::chiton::sweep::{RiskTable, UNLIMITED};
     use crate::chiton::view::View;
-    use crate::chiton::{Cell, Engine, Grid, Search};
+    use crate::chiton::{Cell, Grid};
+    use crate::grid::{ByteCosts, Radix};
 
     /// A cave whose own total passes 32 bits is too slow for a test, so this starts just below.
     #[test]
@@ -225,7 +227,10 @@ mod tests {
         let mut front =
             Front::new(region, Cpu::new(None).unwrap(), &mut store, &mut budget, seed).unwrap();
         front.advance(end).unwrap();
-        let risk = Search::new(cave).engine(Engine::Bucket).solve().unwrap().risk;
+        let costs =
+            ByteCosts::new(view.rows, view.columns, |row, out| view.fill(row, out)).unwrap();
+        let ends = ((0, 0), (view.rows - 1, view.columns - 1));
+        let risk = costs.search(Radix::default(), ends, None, &Control::new()).unwrap();
         assert_eq!(front.distance(view.rows - 1, end - 1), Some(start + risk as i64));
     }
 }
