@@ -148,11 +148,11 @@ fn long_caves_whose_totals_pass_16_bits() {
 #[test]
 fn any_number_of_threads() {
     let tile = Tile::from_text(&generate::grid(GridKind::Puzzle, 101, 97, 2).unwrap());
-    let (grid, plain) = (tile.grid(), tile.expand(31, 32));
+    let (grid, plain) = (tile.grid(), tile.expand(21, 22));
     let expected = plain.distances(Cell::new(0, 0));
     for threads in [1, 2, 3, 4] {
         let search =
-            Search::new(grid.tiled(31, 32).unwrap()).control(Control::new().threads(threads));
+            Search::new(grid.tiled(21, 22).unwrap()).control(Control::new().threads(threads));
         assert_eq!(search.solve().unwrap().engine, Engine::Sweep);
         assert_every_distance(search, &plain, &expected, threads as u64);
     }

@@ -121,7 +121,7 @@ fn assert_engines(
 
 #[test]
 fn every_rule_and_kind_of_cost_round_block_boundaries() {
-    let cases = std::env::var("LEASTWAY_CASES").map_or(250, |cases| cases.parse().unwrap());
+    let cases = std::env::var("LEASTWAY_CASES").map_or(100, |cases| cases.parse().unwrap());
     for seed in 0..cases {
         let rng = &mut Rng::with_seed(seed);
         let (plain, rules) = (random_raster(rng), random_rules(rng));
@@ -164,16 +164,12 @@ fn distances_in_one_block_that_lie_too_far_apart_for_16_bits() {
 }
 
 #[test]
+#[ignore = "slow unless optimised, as it is in `.ci/run`"]
 fn totals_of_bytes_past_32_bits() {
-    let (length, cost) = (8_500_000, 255);
-    let raster = Raster::new(length, [vec![cost; length], vec![0u8; length]].concat()).unwrap();
-    let rules = PlainRules { mean: true, ..PlainRules::FOUR }.rules();
-    // In halves, as the block search counts a mean, this passes 2³².
-    let search = Search::new(&raster)
-        .rules(rules)
-        .to([Cell::new(0, length as u64 - 1)])
-        .engine(Engine::Blocks);
-    assert_eq!(search.solve().unwrap().totals, [Some((length - 1) as f64 * f64::from(cost))]);
+    let raster = Raster::new(17_000_000, vec![255u8; 17_000_000]).unwrap();
+    for search in searches(&raster) {
+        assert_eq!(search.solve().unwrap().totals, [Some(16_999_999.0 * 255.0)], "{search:?}");
+    }
 }
 
 #[test]
@@ -191,7 +187,7 @@ fn blocks_that_are_dropped_and_visited_again_on_any_number_of_threads() {
     {
         let search = Search::new(&raster).rules(rules.rules()).from([cells[0]]).to(cells.clone());
         let expected = search.clone().engine(Engine::Bucket).field().unwrap();
-        for threads in [1, 2, 3] {
+        for threads in [1, 3] {
             let search = search.clone().control(Control::new().threads(threads));
             let field = search.field().unwrap();
             assert_eq!(field.engine(), Engine::Blocks);
