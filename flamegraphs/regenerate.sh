@@ -11,11 +11,11 @@ declare -A commands=(
     [amphipod-hard]="amphipod burrow.txt --threads 1 --repeat 10"
     [oxygen]="inputs/oxygen.txt --repeat 20000"
     [intcode]="intcode run inputs/intcode-primes.txt --input 1000000 --repeat 30"
-    [raster]="raster terrain.npy --distances field.npy --threads 1 --repeat 10"
+    [raster]="raster terrain.npy --distances field.npy --threads 1 --repeat 400"
 )
 declare -A makers=(
     [amphipod-hard]="amphipod --rooms 5 --depth 6 --ends 4 --output burrow.txt"
-    [raster]="raster --rows 4000 --columns 4000 --output terrain.npy"
+    [raster]="raster --rows 1000 --columns 1000 --output terrain.npy"
 )
 
 (($#)) || set -- "${!commands[@]}"
