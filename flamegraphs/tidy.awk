@@ -9,15 +9,16 @@
     for (i = 2; i <= depth; i++) {
         name = frames[i]
         if (name ~ /_\[k\]$/) {
-            if (name ~ /page_fault|mem_abort/) kernel = "kernel: page faults"
-            else if (kernel == "") kernel = "kernel"
+            if (name ~ /page_fault|mem_abort/) kernel = "OS kernel: page faults"
+            else if (kernel == "") kernel = "OS kernel"
             continue
         }
         is_library = name ~ /^<?leastway::/ && name !~ /^<?leastway::cli::|\{\{closure\}\}/
         is_system = i == depth && name !~ /::/
         if (!is_library && !is_system) continue
         sub(/ as .*>::/, "::", name)
-        gsub(/<[^<>]*>|</, "", name)
+        sub(/<impl /, "", name)
+        gsub(/<[^<>]*>|[<>]/, "", name)
         parts = split(name, path, "::")
         if (parts > 1) name = path[parts - 1] "::" path[parts]
         if (name != previous) stack = stack (stack == "" ? "" : ";") name
