@@ -19,12 +19,10 @@
 //! | `relax.rs` | step | One move of the front, by a few batches in every strip. |
 //! | `workers.rs` | | The threads that share a step. |
 //! | `sweeper.rs` | budget | The work that a series of sweeps may do, with ever deeper rings. |
-//! | `meet.rs` | | Two sweeps at once, from opposite corners. |
 //! | `snapshot.rs` | snapshot | A copy of the window. |
 
 mod front;
 mod kernel;
-mod meet;
 mod region;
 mod relax;
 mod risks;
@@ -36,7 +34,6 @@ mod workers;
 
 pub(super) use front::Front;
 pub(super) use kernel::{Overrun, ROWS};
-use meet::Meeting;
 pub(super) use region::{Region, Shape};
 pub(super) use risks::RiskTable;
 pub(super) use snapshot::Snapshot;
@@ -69,16 +66,7 @@ impl Sweeper<'_> {
         let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
         let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
         let threads = pool.as_ref().map_or(1, Pool::threads);
-        let is_across = (start, goal) == ((0, 0), (view.rows - 1, view.columns - 1));
         let mut sweep = || {
-            if threads > 1 && is_across && field.is_none() && meet::suits(view) {
-                match meet::across(self, view, threads) {
-                    Ok(Some(Meeting::Proved(distance))) => return Ok(Some(distance)),
-                    // One sweep needs half the memory of two.
-                    Ok(Some(Meeting::InDoubt)) | Err(Stopped::MemoryLimit { .. }) => {}
-                    ended => return ended.map(|_| None),
-                }
-            }
             self.deepen(
                 region,
                 depth,

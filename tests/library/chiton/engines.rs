@@ -158,30 +158,6 @@ fn any_number_of_threads() {
     }
 }
 
-#[test]
-fn two_sweeps_from_opposite_corners_miss_no_route() {
-    let side = 1750;
-    let random = Tile::from_text(&generate::grid(GridKind::Puzzle, 70, 73, 3).unwrap());
-    // The cheap way crosses the middle, turns back across both sweeps' ends, and crosses again.
-    let zigzag = Tile::from_fn(side, side, |row, column| {
-        let is_cheap = row == 0 && column <= 1200
-            || column == 1200 && row <= 700
-            || row == 700 && (900..=1200).contains(&column)
-            || column == 900 && row >= 700
-            || row == side - 1 && column >= 900;
-        if is_cheap { b'1' } else { b'9' }
-    });
-    for (tile, down, across) in [(&random, 25, 25), (&random, 26, 24), (&zigzag, 1, 1)] {
-        let grid = tile.grid();
-        let search = Search::new(grid.tiled(down, across).unwrap());
-        let expected = search.engine(Engine::Bucket).solve().unwrap().risk;
-        for threads in [2, 3] {
-            let search = search.engine(Engine::Sweep).control(Control::new().threads(threads));
-            assert_eq!(search.solve().unwrap().risk, expected, "{search:?}");
-        }
-    }
-}
-
 /// A corridor that runs right for `length` cells, back again far below, and then on to the goal.
 fn hairpin(length: usize) -> Tile {
     let (gap, columns) = (length / 3, length + 1);
