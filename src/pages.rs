@@ -34,6 +34,14 @@ impl<T: Pod> Pages<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stopped> {
         const HUGE_PAGE: usize = 2 << 20;
         let bytes = len.saturating_mul(size_of::<T>());
+        // Freeing about 128 KiB makes glibc shrink its heap, and the next search then pays a tenth more
+        // in page faults. It leaves its heap alone after a larger block, whose spare room costs nothing.
+        const ROOMY: usize = 256 << 10;
+        if (ROOMY / 3..ROOMY).contains(&bytes) {
+            let mut vec = memory::with_capacity(ROOMY / size_of::<T>())?;
+            vec.resize(len, T::zeroed());
+            return Ok(Self::Heap(vec));
+        }
         if !cfg!(target_os = "linux") || bytes < HUGE_PAGE / 2 {
             return memory::zeroed(len).map(Self::Heap);
         }
