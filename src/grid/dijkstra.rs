@@ -39,18 +39,18 @@ impl Dijkstra {
             && (!query.rules.diagonals || (1.0..=2.0).contains(&query.rules.diagonal))
     }
 
-    /// Answers `query`, with buckets if they suit it and are wanted, and else with a radix heap.
+    /// Answers `query`, with a radix heap or with buckets, which must [suit](Self::suits_buckets) it.
     pub(crate) fn search(
         flat: &Flat<'_>,
         query: &Query<'_>,
-        wants_buckets: bool,
+        has_buckets: bool,
         control: &Control<'_>,
     ) -> Result<Self, Stopped> {
         let values = Pages::zeroed(flat.rows * flat.columns)?;
         let mut this = Self { values, columns: flat.columns };
         let (share, lengths) = (query.rules.share(), [1.0, query.rules.diagonal]);
         match flat.cells {
-            Cells::Bytes(cells) if wants_buckets && Self::suits_buckets(flat, query) => {
+            Cells::Bytes(cells) if has_buckets => {
                 // No total of bytes comes near 2⁶³, and a signed conversion is one instruction.
                 let whole_part = |distance: f64| distance as i64 as u64;
                 let prices = lengths.map(|length| {

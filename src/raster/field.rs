@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
+
 use super::{Engine, Error, Raster};
 use crate::Stopped;
 use crate::grid::{Cell, Rules, Spot, Walk};
@@ -48,7 +50,8 @@ impl Field<'_> {
         let account = Account::new(self.memory_limit);
         let mut claim = account.claim(size_of_val(self.distances()) as u64)?;
         let distance = |spot| self.at(spot);
-        Ok(Some(route(self.raster, self.rules, &self.starts, goal, distance, &mut claim)?))
+        let starts = self.starts.iter().copied().collect();
+        Ok(Some(route(self.raster, self.rules, &starts, goal, distance, &mut claim)?))
     }
 
     /// For every cell, row after row, which start is cheapest, counted from 0. A cell that is not
@@ -105,12 +108,11 @@ impl fmt::Debug for Field<'_> {
 pub(super) fn route(
     raster: &Raster<'_>,
     rules: Rules,
-    starts: &[Spot],
+    starts: &FxHashSet<Spot>,
     goal: Spot,
     distance: impl FnMut(Spot) -> f64,
     claim: &mut Claim<'_>,
 ) -> Result<Vec<Cell>, Stopped> {
-    let starts: rustc_hash::FxHashSet<Spot> = starts.iter().copied().collect();
     let mut cells = Vec::new();
     Walk { costs: &raster.flat(), rules, distance }.back(
         goal,

@@ -161,7 +161,11 @@ impl<'a> Search<'a> {
                 |total: f64| (total.is_finite() && total <= self.max_cost).then_some(total);
             let totals: Vec<_> = totals.into_iter().map(within).collect();
             let (mut routes, mut claim) = (Vec::new(), account.claim(0)?);
-            for (&goal, total) in goals.iter().zip(&totals).filter(|_| wants_routes) {
+            if !wants_routes {
+                return Ok((Solution { totals, engine }, routes));
+            }
+            let starts = starts.iter().copied().collect();
+            for (&goal, total) in goals.iter().zip(&totals) {
                 let route = |_| {
                     field::route(self.raster, self.rules, &starts, goal, &mut *distance, &mut claim)
                 };

@@ -45,7 +45,7 @@ use crate::control::Pool;
 use crate::grid::{ByteField, Spot};
 use crate::{Control, Stopped};
 
-/// The most steps from its corner that a sweep may start.  It must lie in the first strip.
+/// The most steps from its corner that a sweep may start. It must lie in the first strip.
 pub(super) const NEAR_CORNER: usize = 64;
 /// Below this, starting threads costs more than they save.
 const CELLS_FOR_THREADS: u64 = 3_000_000;
