@@ -7,7 +7,7 @@ use super::grid::Cave;
 use super::periodic;
 use super::sweep::{self, Sweeper};
 use super::view::{self, View};
-use crate::grid::{Cell, Rules, Spot, Walk};
+use crate::grid::{Cell, Rules, Walk};
 use crate::memory::Account;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Direction, Route, Stopped};
@@ -111,7 +111,7 @@ impl<'a> Search<'a> {
         self.check()?;
         let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
         let mut found = self.engines(&view, (from, to), &account).find(Wanted::Route)?;
-        let (start, mut here, mut near) = (view.spot(from), view.spot(to), found.risk);
+        let (start, mut here, mut near) = (view.spot(from), to, found.risk);
         let distance = |spot| match &mut found.trail {
             Trail::Blocks(explored) => explored.distance(spot),
             // The walk asks about cells at most two steps apart, so each gives the next in full.
@@ -124,14 +124,12 @@ impl<'a> Search<'a> {
 
         let (mut steps, mut claim) = (Vec::new(), account.claim(0)?);
         let mut walk = Walk { costs: &view, rules: Rules::four(), distance };
-        walk.back(
-            here,
-            |spot| spot == start,
-            |spot| match step(std::mem::replace(&mut here, spot), spot) {
-                Some(step) => claim.push(&mut steps, step),
-                None => Ok(()),
-            },
-        )?;
+        let pass = |spot| {
+            let step = Direction::between(here, view.cell(spot));
+            here = view.cell(spot);
+            step.map_or(Ok(()), |step| claim.push(&mut steps, step))
+        };
+        walk.back(view.spot(to), |spot| spot == start, pass)?;
         if from == self.from {
             steps.reverse();
             steps.iter_mut().for_each(|step| *step = step.reverse());
@@ -241,10 +239,4 @@ impl<'a> Search<'a> {
             unproved => unproved.map(|_| None),
         }
     }
-}
-
-/// The step from one cell to another, if they are neighbours.
-fn step(from: Spot, to: Spot) -> Option<Direction> {
-    let offset = (to.0 as i64 - from.0 as i64, to.1 as i64 - from.1 as i64);
-    Direction::ALL.into_iter().find(|step| step.offset() == offset)
 }

@@ -53,6 +53,11 @@ impl Direction {
         }
     }
 
+    /// The step from one cell to another, if they are neighbours.
+    pub(crate) fn between(from: Cell, to: Cell) -> Option<Self> {
+        Self::ALL.into_iter().find(|step| step.leave(from) == Some(to))
+    }
+
     /// The cell that this step leads to, unless that is above row 0 or left of column 0.
     pub(crate) fn leave(self, cell: Cell) -> Option<Cell> {
         let (down, across) = self.offset();

@@ -220,7 +220,7 @@ impl Reader {
         let (mut here, mut steps) = (self.start, Vec::new());
         for (index, &(cell, line, word)) in cells.iter().enumerate() {
             let before = mem::replace(&mut here, cell);
-            match Direction::ALL.into_iter().find(|step| step.leave(before) == Some(cell)) {
+            match Direction::between(before, cell) {
                 Some(step) => steps.push(step),
                 None if index == 0 && cell == before => {}
                 None if index == 0 => return Err(self.starts_elsewhere(line, word, cell)),
