@@ -52,15 +52,16 @@ impl<'a> Snapshots<'a> {
         number: usize,
         machine: &mut Machine,
     ) -> Result<usize, Stopped> {
-        let state = machine.tiers.state_mut();
-        let memory = &mut state.memory;
-        let (&mut [address, node, base, _], values) = self.row(number, &memory.history)?;
-        let cells = memory.cells.as_chunks_mut().0;
-        for (value, &(block, _)) in values.iter().zip(&memory.history.variables) {
-            cells[block] = *value;
+        let history = &machine.tiers.state().memory.history;
+        let (&mut [address, node, base, _], values) = self.row(number, history)?;
+        let (cells, history) = machine.tiers.rewind(address as u64, base);
+        for (value, &(block, _)) in values.iter().zip(&history.variables) {
+            cells.as_chunks_mut().0[block] = *value;
         }
-        (state.address, state.base) = (address as u64, base);
-        if node as usize == memory.history.head { Ok(0) } else { memory.replay(node as usize) }
+        if node as usize == history.head {
+            return Ok(0);
+        }
+        machine.tiers.state_mut().memory.replay(node as usize)
     }
 
     #[inline(always)]

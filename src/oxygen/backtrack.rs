@@ -64,7 +64,8 @@ pub(super) enum End {
 /// Maps the maze, unless it has a loop and needs more than `most_forks` at once.
 #[inline(never)]
 pub(super) fn explore(explorer: &mut Explorer<'_>, most_forks: usize) -> Result<End, Error> {
-    // Each fork's cell, and the depth of the cells that it leads to. Its snapshot has the number of its index.
+    // Each fork's cell, and the depth of the cells that it leads to. A fork has the snapshot of its
+    // index.
     let mut forks: Vec<(Cell, u32)> = Vec::with_capacity(128);
     let (mut runs, mut run) = (Vec::with_capacity(128), Run { first: 0, depth: 0 });
     let around = explorer.map.look_round(START)?;

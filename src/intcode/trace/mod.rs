@@ -14,6 +14,7 @@ mod record;
 mod threaded;
 
 use super::Fault;
+use super::history::History;
 use super::stepper::{Event, State};
 use op::{Site, Sites, UNLINKED};
 use record::{Draft, MAX_OPS_PER_TRACE};
@@ -80,6 +81,11 @@ impl Tiers {
     #[inline(always)]
     pub(super) fn state_mut(&mut self) -> &mut State {
         self.threaded.state_mut()
+    }
+
+    #[inline(always)]
+    pub(super) fn rewind(&mut self, address: u64, base: i64) -> (&mut [i64], &History) {
+        self.threaded.rewind(address, base)
     }
 
     #[inline(always)]

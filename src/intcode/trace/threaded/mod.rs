@@ -38,6 +38,7 @@ mod patterns;
 mod table;
 
 use super::op::{Action, Kind, Leave, Location, MAX_STEPS, Op, Pair, action_of, locations_of};
+use crate::intcode::history::History;
 use crate::intcode::layout::LOW_SLOT;
 use crate::intcode::stepper::State;
 pub(super) use handler::Stop;
@@ -76,6 +77,18 @@ impl Threaded {
     pub(super) fn state_mut(&mut self) -> &mut State {
         self.context.deadline = 0;
         &mut self.context.state
+    }
+
+    /// Sets the address and the base, and lends the cells to be written as the history says. That
+    /// needs no new fuel, since the number of cells cannot change.
+    #[inline(always)]
+    pub(super) fn rewind(&mut self, address: u64, base: i64) -> (&mut [i64], &History) {
+        let Context { state, deadline, .. } = &mut self.context;
+        if !handler::has_margin(base) {
+            *deadline = 0;
+        }
+        (state.address, state.base) = (address, base);
+        (&mut state.memory.cells, &state.memory.history)
     }
 
     /// Queues an input, which needs no new fuel.
