@@ -17,6 +17,7 @@ mod usage;
 mod values;
 mod walk;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -95,7 +96,9 @@ enum Command {
 
 /// Runs the command that the arguments name, and reports its failure.
 pub fn main() -> ExitCode {
-    let matches = match Cli::command().try_get_matches() {
+    // Freeing the parser would add a hundredth to a whole command.
+    let mut parser = ManuallyDrop::new(Cli::command());
+    let matches = match parser.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
         Err(error) if !error.use_stderr() => error.exit(),
         Err(error) => return console::fail(&usage::explain(error, Cli::command())),

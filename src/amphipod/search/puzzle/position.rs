@@ -175,7 +175,8 @@ impl Moves {
     #[inline(always)]
     pub(crate) fn children(&self, parent: Position, mut visit: impl FnMut(Position, u16)) {
         // The stretch ends at the first amphipod whose room is to its left (rule 3).
-        let facing_left = u32::from_le_bytes([0, 1, 2, 3].map(|room| !below(door(room)) as u8));
+        let past_door = |room| u32::from(!below(door(room)) as u8) << (8 * room);
+        let facing_left = past_door(0) | past_door(1) | past_door(2) | past_door(3);
         let occupied = any_kind(parent.kinds());
         let end = (any_kind(parent.kinds() & facing_left) | 1 << STOPS).trailing_zeros() as usize;
         let first = (Stops::BITS - (occupied & below(end)).leading_zeros()) as usize;
@@ -194,7 +195,9 @@ impl Moves {
         (pushes[1], costs[1]) = (u64::from(left >> 1).wrapping_neg(), weight(left));
         (pushes[5], costs[5]) = (u64::from(right), weight(right));
 
-        let tops = [0, 1, 2, 3].map(|room| &self.tops[room][parent.leaving(room)]);
+        // An array's `map` would not be inlined here, which costs a twentieth of the search.
+        let top = |room: usize| &self.tops[room][parent.leaving(room)];
+        let tops = [top(0), top(1), top(2), top(3)];
         let targets = tops.iter().fold(0, |all, top| all | top.targets);
         for choice in members(targets & rooms & ((stretch | mouths) * EACH)) {
             let (top, stop) = (tops[choice / 8 % ROOMS], choice % 8);
