@@ -5,8 +5,6 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
 use crate::memory::{Account, Limit};
 use crate::stopped::Stopped;
 
@@ -106,41 +104,6 @@ impl<'a> Control<'a> {
     /// The most threads that a search may use.
     pub(crate) fn thread_count(&self) -> usize {
         self.threads.map_or_else(cores, NonZero::get).min(Self::MAX_THREADS)
-    }
-
-    /// A pool of up to `useful` threads, or `None` where the caller should work alone.
-    /// Each search has its own pool, so its workers may wait for one another.
-    pub(crate) fn pool(&self, useful: usize) -> Option<Pool> {
-        if useful < 2 || self.thread_count() < 2 {
-            return None;
-        }
-        ThreadPoolBuilder::new().num_threads(useful.min(self.thread_count())).build().ok().map(Pool)
-    }
-}
-
-/// The threads of one search.
-pub(crate) struct Pool(ThreadPool);
-
-impl Pool {
-    pub(crate) fn threads(&self) -> usize {
-        self.0.current_num_threads()
-    }
-
-    /// Runs `work` on one of the threads, where rayon's functions use the others.
-    pub(crate) fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        if rayon::current_thread_index().is_none() {
-            return self.0.install(work);
-        }
-        // The caller is a worker of its own rayon pool. If it waited for ours, it would run its
-        // pool's other jobs meanwhile, and one of those may want a lock that the caller holds.
-        // Waiting for a plain thread runs nothing.
-        std::thread::scope(|scope| scope.spawn(|| self.0.install(work)).join())
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    }
-
-    /// Runs `work` once on each thread.
-    pub(crate) fn broadcast<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
-        self.install(|| rayon::broadcast(|_| work()))
     }
 }
 

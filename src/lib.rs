@@ -58,6 +58,7 @@ mod control;
 mod grid;
 mod memory;
 mod pages;
+mod pool;
 mod recognise;
 mod route;
 mod simd;

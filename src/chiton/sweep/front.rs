@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::pod_align_to_mut;
 
+use super::copy;
 use super::kernel::{Diagonal, Overrun, ROWS, Ring, Striped, slot, vectors};
 use super::region::{Region, Shape};
 use super::relax::Step;
@@ -13,7 +14,7 @@ use crate::Stopped;
 use crate::grid::{ByteField, Spot};
 use crate::memory::{Account, Claim};
 use crate::pages::Pages;
-use crate::simd::Cpu;
+use crate::simd::{Cpu, with_vectors};
 
 /// The memory of every ring, in one allocation.
 pub(super) struct RingStore<'a> {
@@ -125,13 +126,7 @@ impl<'a> Front<'a> {
     /// Copies some diagonals of a plane's window into `field`.
     pub(super) fn copy_out(&self, diagonals: Range<usize>, field: &mut ByteField) {
         for strip in &self.strips {
-            for row in strip.top..self.region.rows.min(strip.top + ROWS).min(diagonals.end) {
-                let (slot, cells) =
-                    (slot(row % ROWS, vectors(self.cpu.bytes())), field.row_mut(row));
-                for k in diagonals.start.max(row)..diagonals.end.min(row + cells.len()) {
-                    cells[k - row] = strip.low_byte(k, slot);
-                }
-            }
+            with_vectors!(self.cpu, simd => copy::low_bytes(simd, strip, &diagonals, field));
         }
     }
 

@@ -17,10 +17,11 @@
 //! | `risks.rs` | batch | 16 new diagonals, whose risks are made together. |
 //! | `front.rs` | front, window | The newest diagonal, and all those that the rings hold. |
 //! | `relax.rs` | step | One move of the front, by a few batches in every strip. |
-//! | `workers.rs` | | The threads that share a step. |
 //! | `sweeper.rs` | budget | The work that a series of sweeps may do, with ever deeper rings. |
+//! | `copy.rs` | field | The distance of every cell, kept only for a route or on request. |
 //! | `snapshot.rs` | snapshot | A copy of the window. |
 
+mod copy;
 mod front;
 mod kernel;
 mod region;
@@ -30,7 +31,6 @@ mod snapshot;
 mod span;
 mod strip;
 mod sweeper;
-mod workers;
 
 pub(super) use front::Front;
 pub(super) use kernel::{Overrun, ROWS};
@@ -41,8 +41,8 @@ use sweeper::DEEP_RINGS;
 pub(super) use sweeper::{Halt, Sweeper, UNLIMITED};
 
 use super::view::View;
-use crate::control::Pool;
 use crate::grid::{ByteField, Spot};
+use crate::pool::Pool;
 use crate::{Control, Stopped};
 
 /// The most steps from its corner that a sweep may start. It must lie in the first strip.
@@ -64,23 +64,12 @@ impl Sweeper<'_> {
         let region = Region::plane(&risks, view);
 
         let useful = view.rows.min(view.columns) / ROWS / (2 * relax::STRIPS_PER_THREAD);
-        let pool = control.pool(if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
-        let threads = pool.as_ref().map_or(1, Pool::threads);
-        let mut sweep = || {
-            self.deepen(
-                region,
-                depth,
-                |_| None,
-                |mut front| {
-                    front.start_at(start)?;
-                    cross(front, view, goal, field.as_deref_mut(), threads, &control)
-                },
-            )
+        let pool = Pool::new(&control, if view.cells() < CELLS_FOR_THREADS { 1 } else { useful });
+        let mut attempt = |mut front: Front<'_>| {
+            front.start_at(start)?;
+            cross(front, view, goal, field.as_deref_mut(), pool.threads(), &control)
         };
-        match &pool {
-            Some(pool) => workers::lead(pool, sweep),
-            None => sweep(),
-        }
+        pool.lead(|| self.deepen(region, depth, |_| None, &mut attempt))
     }
 }
 
@@ -89,7 +78,7 @@ impl Sweeper<'_> {
 fn first_depth(view: &View<'_>, start: Spot) -> usize {
     let depth = match view.cells() {
         ..300_000 => DEEP_RINGS / 4,
-        300_000..1_000_000 => DEEP_RINGS / 2,
+        300_000..=1_000_000 => DEEP_RINGS / 2,
         _ => DEEP_RINGS,
     };
     depth.max((4 * (start.0 + start.1)).next_power_of_two())

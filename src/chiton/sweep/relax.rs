@@ -6,7 +6,7 @@ use super::kernel::{Overrun, vectors};
 use super::region::Region;
 use super::risks::BATCH;
 use super::strip::Strip;
-use super::workers;
+use crate::pool;
 use crate::simd::{Cpu, with_vectors};
 
 /// The fewest strips that are worth a thread: each cut costs most of a strip's work to mend.
@@ -34,7 +34,7 @@ impl Step<'_> {
         let threads = threads.min(strips.len() / STRIPS_PER_THREAD);
         if threads > 1 {
             let (upper, lower) = strips.split_at_mut(cut(strips, threads / 2, threads));
-            let (upper, lower) = workers::join(
+            let (upper, lower) = pool::join(
                 || self.relax(upper, threads / 2),
                 || self.relax(lower, threads - threads / 2),
             );

@@ -100,11 +100,6 @@ impl<'a> Strip<'a> {
         (value != FAR).then(|| self.base + i64::from(value))
     }
 
-    /// The low byte of a distance that is known.
-    pub(super) fn low_byte(&self, k: usize, slot: usize) -> u8 {
-        (self.ring.at(k).distance.0[slot] as u8).wrapping_add(self.base as u8)
-    }
-
     /// Ends a step, and returns its work.
     pub(super) fn take_work(&mut self) -> u64 {
         self.load = (self.load + self.work) / 2;

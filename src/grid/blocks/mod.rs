@@ -48,6 +48,7 @@ use visit::{Interior, Setting, Visit, Visitor};
 
 use super::{CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
 use crate::memory::Account;
+use crate::pool::Pool;
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 
@@ -148,29 +149,18 @@ impl<'a> BlockSearch<'a, '_> {
         let shared = Mutex::new(Shared { schedule, halt: None, next_report: CELLS_PER_REPORT });
 
         // One thread works alone until the search has grown enough to feed more.
-        let useful =
-            |schedule: &Schedule<'_>| (schedule.queued() / QUEUED_PER_THREAD).min(MOST_THREADS);
+        let threads = || self.control.thread_count().min(MOST_THREADS);
         let wants_help = |schedule: &Schedule<'_>| {
             schedule.work > WORK_FOR_THREADS
-                && useful(schedule) >= self.control.thread_count().min(MOST_THREADS)
-                && self.control.thread_count() > 1
+                && (2..=schedule.queued() / QUEUED_PER_THREAD).contains(&threads())
         };
         let mut visitor = Visitor::new();
         self.work(&setting, &shared, output, &mut visitor, &wants_help);
-        let threads = lock(&shared).map_or(0, |shared| {
-            if shared.halt.is_none() && wants_help(&shared.schedule) {
-                useful(&shared.schedule)
-            } else {
-                0
-            }
-        });
-        match self.control.pool(threads) {
-            Some(pool) => {
-                pool.broadcast(|| {
-                    self.work(&setting, &shared, output, &mut Visitor::new(), &|_| false)
-                });
-            }
-            None => self.work(&setting, &shared, output, &mut visitor, &|_| false),
+        if lock(&shared).is_some_and(|shared| shared.halt.is_none() && wants_help(&shared.schedule))
+        {
+            Pool::new(&self.control, threads()).broadcast(&|| {
+                self.work(&setting, &shared, output, &mut Visitor::new(), &|_| false)
+            });
         }
 
         let Shared { schedule, halt, .. } = shared.into_inner().expect("a panic ends the search");

@@ -78,8 +78,8 @@ fn threads_start_only_as_the_search_grows() {
         assert!(rayon::current_thread_index().is_none() || rayon::current_num_threads() == 2);
         let is_alone = std::thread::current().id() == caller;
         assert!(is_alone || progress.done > 1_000, "{progress:?}");
-        assert!(!is_alone || progress.done < 10_000, "{progress:?}");
-        if progress.done < 15_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        assert!(!is_alone || progress.done < 2_500, "{progress:?}");
+        if progress.done < 4_000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
     let control = Control::new().threads(256).observer(&observer);
     let outcome = Search::new(&hard()).engine(Engine::Parallel).control(control).solve();

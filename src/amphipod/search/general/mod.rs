@@ -7,14 +7,12 @@
 //! expands nothing.
 //!
 //! A shard finds the positions that it has [`seen`] in a hash table, and works out the [`bound`] of
-//! each new one. The serial engine has one shard. The parallel engine has one for each thread that it may use,
-//! and starts those threads only as its rounds grow large enough to keep them busy.
+//! each new one. The serial engine has one shard. The parallel engine has one for each thread that
+//! it may use, and starts those threads only as its rounds grow large enough to keep them busy.
 
 pub(super) mod bound;
 mod seen;
 mod shard;
-
-use rayon::prelude::*;
 
 use self::bound::Bound;
 use self::shard::{Node, Shard};
@@ -22,11 +20,12 @@ use super::Engine;
 use super::game::{Child, Cost, Game, Path};
 use super::state::State;
 use crate::memory::{Account, Claim, reserve};
+use crate::pool::{self, Pool};
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 
 /// [`Engine::Auto`] starts again as the parallel engine after this many expansions.
-const EXPANSIONS_BEFORE_THREADS: u64 = 4096;
+const EXPANSIONS_BEFORE_THREADS: u64 = 1024;
 /// A round expands one position for every so many expanded before. The last moves to the goal take
 /// a round each, and so this keeps what they waste to a small share.
 const GROWTH: u64 = 96;
@@ -34,7 +33,7 @@ const GROWTH: u64 = 96;
 const MAX_QUOTA: u64 = 2048;
 /// `n` threads work on a round of at least `n * n` times this many expansions, since each reads
 /// what all the others sent.
-const EXPANSIONS_PER_THREAD_PAIR: u64 = 16;
+const EXPANSIONS_PER_THREAD_PAIR: u64 = 4;
 /// The most shards, and so threads. More would slow every round, and could be kept busy only by a
 /// search of many gigabytes.
 const MAX_SHARDS: usize = 64;
@@ -129,13 +128,9 @@ impl<'a> Rounds<'a> {
             let busy = EXPANSIONS_PER_THREAD_PAIR * (next * next) as u64;
             let limit = if next > wanted { GROWTH * busy } else { u64::MAX };
             stacks.resize(THREAD_BYTES * (wanted as u64 - 1))?;
-            let pool = self.task.control.pool(wanted);
-            self.threads = if pool.is_some() { wanted } else { 1 };
-            let is_over = match pool {
-                Some(pool) => pool.install(|| self.run_until(limit)),
-                None => self.run_until(limit),
-            };
-            if is_over? {
+            let pool = Pool::new(self.task.control, wanted);
+            self.threads = pool.threads();
+            if pool.lead(|| self.run_until(limit))? {
                 return Ok(());
             }
             wanted = next;
@@ -158,9 +153,8 @@ impl<'a> Rounds<'a> {
     fn round(&mut self) -> Result<u64, Stopped> {
         let Self { task, shards, sent, sending, .. } = self;
         let count = shards.len();
-        let shards_each = count.div_ceil(self.threads);
-        sending.truncate(count.div_ceil(shards_each));
-        while sending.len() < count.div_ceil(shards_each) {
+        sending.truncate(self.threads);
+        while sending.len() < self.threads {
             sending.push(Outbox::new(count, task.account)?);
         }
         let incoming =
@@ -174,18 +168,27 @@ impl<'a> Rounds<'a> {
                 .map(|index| shards[index].len() + incoming(index))
                 .fold(0, usize::max),
         };
-        // A round gains from the bit instructions that come with wide vectors.
-        let work = |(shards, outbox)| with_vectors!(task.cpu, _simd => round.work(shards, outbox));
-        let expanded = match &mut sending[..] {
-            [outbox] => work((shards, outbox)),
-            outboxes => shards.par_chunks_mut(shards_each).zip(outboxes).map(work).sum(),
-        };
+        let expanded = round.share(shards, sending);
         std::mem::swap(sent, sending);
         expanded
     }
 }
 
 impl Round<'_> {
+    /// Works some shards with a thread for each outbox, and says how many positions they expanded.
+    fn share(&self, shards: &mut [Shard<'_>], outboxes: &mut [Outbox<'_>]) -> Result<u64, Stopped> {
+        if let [outbox] = outboxes {
+            // A round gains from the bit instructions that come with wide vectors.
+            return with_vectors!(self.task.cpu, _simd => self.work(shards, outbox));
+        }
+        let half = outboxes.len() / 2;
+        let shards = shards.split_at_mut(shards.len() * half / outboxes.len());
+        let outboxes = outboxes.split_at_mut(half);
+        let (first, second) =
+            pool::join(|| self.share(shards.0, outboxes.0), || self.share(shards.1, outboxes.1));
+        Ok(first? + second?)
+    }
+
     /// Does one thread's share of the round, and says how many positions it expanded.
     #[inline(always)]
     fn work(&self, shards: &mut [Shard<'_>], outbox: &mut Outbox<'_>) -> Result<u64, Stopped> {
