@@ -56,17 +56,18 @@ pub(crate) fn zip_groups<S: Simd, V: SimdBase<S, ByteVector = S::u8s>>(a: V, b: 
     a.interleave(b).into()
 }
 
-/// Transposes the square of lanes in each group of `N` vectors, where a group has `N` lanes.
-/// Each perfect shuffle moves one bit of a lane's place from its row to its column.
+/// Transposes one matrix for each group. That group of the `N` vectors in turn holds its rows, of
+/// `N` lanes each, and that of result `i` is its column `i`. Each perfect shuffle moves one bit of
+/// a lane's place from its row to its column.
 #[inline(always)]
 pub(crate) fn transpose_groups<S: Simd, V: SimdBase<S, ByteVector = S::u8s>, const N: usize>(
-    mut square: [V; N],
+    mut matrix: [V; N],
 ) -> [V; N] {
-    for _ in 0..N.ilog2() {
-        let before = square;
+    for _ in 0..(16 / size_of::<V::Element>()).ilog2() {
+        let before = matrix;
         for i in 0..N / 2 {
-            [square[2 * i], square[2 * i + 1]] = zip_groups(before[i], before[i + N / 2]);
+            [matrix[2 * i], matrix[2 * i + 1]] = zip_groups(before[i], before[i + N / 2]);
         }
     }
-    square
+    matrix
 }

@@ -132,9 +132,11 @@ impl Bound {
         let mut bounds = Bounds { live: 0, least: [0; _] };
         for first in (0..count).step_by(S::u8s::LEN) {
             let (kinds, leaving) = Position::planes(simd, &positions[first..first + S::u8s::LEN]);
-            let (waiting, stuck) = waiting::<S>(kinds);
-            store::<S>(self.least(simd, waiting, leaving), first, &mut bounds);
-            bounds.live &= !(stuck << first);
+            for (half, least) in self.least(simd, kinds, leaving).into_iter().enumerate() {
+                let first = first + half * S::u16s::LEN;
+                least.store_slice(&mut bounds.least[first..first + S::u16s::LEN]);
+                bounds.live |= least.simd_lt(1 << 15).to_bitmask() << first;
+            }
         }
         bounds.live &= u64::MAX.unbounded_shr((MAX_LANES - count) as u32);
         bounds
@@ -145,29 +147,33 @@ impl Bound {
     fn least<S: Simd>(
         &self,
         simd: S,
-        waiting: [S::u8s; ROOMS],
+        kinds: [S::u8s; ROOMS],
         leaving: [S::u8s; ROOMS],
     ) -> [S::u16s; 2] {
+        let (waiting, stuck) = waiting::<S>(kinds);
         let mut rows = leaving;
         for room in 0..ROOMS {
             rows[room] = look_up_16::<S>(&FUNCTIONS.row[room], leaving[room]);
         }
         // The least cost of opening each set of rooms. A set comes after all of its subsets.
         let mut least = [[S::u16s::splat(simd, !0); 2]; SETS];
-        least[0] = [S::u16s::splat(simd, 0); 2];
+        let [first, second] = zip_groups(stuck, stuck);
+        least[0] = [S::u16s::from_bytes(first), S::u16s::from_bytes(second)];
         for open in 0..SETS - 1 {
             let (fence, limit) = self.hallway(simd, open, &waiting, &leaving);
-            for room in 0..ROOMS {
-                if open >> room & 1 == 0 {
-                    let index = rows[room] + reaches::<S>(room, fence);
-                    let costs = self.opening::<S>(room, open, index, limit);
-                    for (half, cost) in costs.into_iter().enumerate() {
-                        let total = least[open][half].saturating_add(cost);
-                        let known = &mut least[open | 1 << room][half];
-                        *known = known.min(total);
+            let so_far = least[open];
+            each_room(
+                #[inline(always)]
+                |room| {
+                    if open >> room & 1 == 0 {
+                        let index = rows[room] + reaches::<S>(room, fence);
+                        let costs = self.opening::<S>(room, open, index, limit);
+                        for (half, known) in least[open | 1 << room].iter_mut().enumerate() {
+                            *known = known.min(so_far[half].saturating_add(costs[half]));
+                        }
                     }
-                }
-            }
+                },
+            );
         }
         least[SETS - 1]
     }
@@ -215,10 +221,20 @@ impl Bound {
     }
 }
 
-/// For each room, who in the hallway cannot leave until it is open: its own kind, and all whom
-/// they block. Also a bit for each position where two block each other for good.
+/// Visits each room as a constant. The compiler leaves a loop this long rolled, and a third of its
+/// instructions then only work out what depends on the room.
 #[inline(always)]
-fn waiting<S: Simd>(kinds: [S::u8s; ROOMS]) -> ([S::u8s; ROOMS], u64) {
+fn each_room(mut visit: impl FnMut(usize)) {
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
+}
+
+/// For each room, who in the hallway cannot leave until it is open: its own kind, and all whom
+/// they block. Also all ones for each position where two block each other for good.
+#[inline(always)]
+fn waiting<S: Simd>(kinds: [S::u8s; ROOMS]) -> ([S::u8s; ROOMS], S::u8s) {
     let [a, b, c, d] = kinds;
     let occupied = a | b | c | d;
     // For each middle stop, those who must pass it, given who lives to its left.
@@ -227,9 +243,10 @@ fn waiting<S: Simd>(kinds: [S::u8s; ROOMS]) -> ([S::u8s; ROOMS], u64) {
         passing[stop] =
             live_left & !below(stop + 1) as u8 | (occupied ^ live_left) & below(stop) as u8;
     }
-    let mut stuck = 0;
+    let (mut stuck, all_ones) = (S::u8s::splat(a.token(), 0), S::u8s::splat(a.token(), !0));
     for (one, other) in [(2, 3), (2, 4), (3, 4)] {
-        stuck |= (has::<S>(passing[one], other) & has::<S>(passing[other], one)).to_bitmask();
+        let is_mutual = has::<S>(passing[one], other) & has::<S>(passing[other], one);
+        stuck = is_mutual.select(all_ones, stuck);
     }
     let mut waiting = kinds;
     for waiting in &mut waiting {
@@ -258,19 +275,6 @@ fn reaches<S: Simd>(room: usize, fence: S::u8s) -> S::u8s {
     let far = look_up_16::<S>(&FUNCTIONS.far[room], far);
     look_up_16::<S>(&FUNCTIONS.near[room], near)
         + sees_far_half.select(far, S::u8s::splat(fence.token(), 0))
-}
-
-/// Puts one vector's bounds back in the order of their lanes, from lane `first`.
-#[inline(always)]
-fn store<S: Simd>(least: [S::u16s; 2], first: usize, bounds: &mut Bounds) {
-    let all = &mut bounds.least[first..first + S::u8s::LEN];
-    for (at, eight) in all.chunks_exact_mut(8).enumerate() {
-        eight.copy_from_slice(&least[at % 2].as_slice()[at / 2 * 8..][..8]);
-    }
-    for (half, words) in all.chunks_exact(S::u16s::LEN).enumerate() {
-        let live = S::u16s::from_slice(least[0].token(), words).simd_lt(1 << 15);
-        bounds.live |= live.to_bitmask() << (first + half * S::u16s::LEN);
-    }
 }
 
 /// Turns the first `len` entries, which each hold all sets, into tables that each hold all entries.

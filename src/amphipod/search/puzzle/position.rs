@@ -14,6 +14,7 @@ use fearless_simd::prelude::*;
 
 use crate::amphipod::search::game::{Game, WEIGHTS};
 use crate::amphipod::search::state::{State, Stops, below, hash, members};
+use crate::simd::{gather, transpose_groups};
 
 pub(super) const ROOMS: usize = 4;
 pub(super) const STOPS: usize = 7;
@@ -42,7 +43,8 @@ static NEAREST: [u32; 1 << STOPS] = {
     nearest
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Position(u64);
 
 impl Position {
@@ -61,16 +63,22 @@ impl Position {
         members(self.kinds()).fold(rooms, |state, bit| state.with(bit % 8, bit / 8))
     }
 
-    /// A vector for each byte of the words, from one position for each lane.
+    /// A vector for each byte of the words, from one position for each lane. They are in order
+    /// once [`zip_groups`](crate::simd::zip_groups) has widened the lanes into two vectors.
     #[inline(always)]
     pub(super) fn planes<S: Simd>(simd: S, all: &[Self]) -> ([S::u8s; ROOMS], [S::u8s; ROOMS]) {
-        let mut planes = [[S::u8s::splat(simd, 0); ROOMS]; 2];
-        for (byte, plane) in planes.as_flattened_mut().iter_mut().enumerate() {
-            for lane in 0..S::u8s::LEN {
-                plane[lane] = (all[lane].0 >> (8 * byte)) as u8;
-            }
+        let pairs: &[[u8; 16]] = bytemuck::cast_slice(all);
+        let mut bytes = [S::u8s::splat(simd, 0); 2 * ROOMS];
+        for (pair, vector) in bytes.iter_mut().enumerate() {
+            let half = &pairs[pair / 4 * (S::u8s::LEN / 4)..];
+            *vector = gather(simd, |group| &half[4 * group + pair % 4]);
         }
-        planes.into()
+        let mut planes = transpose_groups(bytes);
+        if cfg!(target_endian = "big") {
+            planes.reverse();
+        }
+        let [a, b, c, d, leaving @ ..] = planes;
+        ([a, b, c, d], leaving)
     }
 
     #[inline]
