@@ -9,16 +9,18 @@ pub(super) mod bound;
 mod frontier;
 pub(super) mod position;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use self::bound::{Bound, MAX_LANES};
 use self::frontier::{Frontier, NO_NODE, NodeId};
-use self::position::{MAX_DEPTH, Moves, Position};
+use self::position::{MAX_DEPTH, Moves, Position, ROOMS, STOPS};
 use super::game::{Game, Path};
 use super::state::members;
 use crate::amphipod::Burrow;
 use crate::{Control, Stopped};
 
+/// No position has more children than this: one for each room and stop.
+const MAX_CHILDREN: usize = (ROOMS * STOPS).next_power_of_two();
 /// Progress is reported once in so many expansions.
 const REPORT_EVERY: usize = 1024;
 /// The nodes to make room for at first.
@@ -35,8 +37,8 @@ pub(super) fn fits(burrow: &Burrow) -> bool {
 /// Searches to the end, and gives a best game if there is one. Its positions are listed only
 /// `with_states`. The outer `None` means that the search needs more nodes than it can number.
 #[inline(always)]
-pub(super) fn search(
-    simd: impl Simd,
+pub(super) fn search<S: Simd>(
+    simd: S,
     game: &Game,
     with_states: bool,
     control: &Control<'_>,
@@ -50,14 +52,17 @@ pub(super) fn search(
     frontier.push(Position::of(game.start), (0, NO_NODE), 0);
     let mut search = Search { frontier, seen: &mut seen, goal: NO_NODE, best: u16::MAX };
 
+    // A batch of more than one vector would make no bound cheaper, and would expand more positions
+    // out of turn. But it must not be so small that the children left over pile up.
+    let batch = S::u8s::LEN.max(MAX_CHILDREN);
     // The children that wait for the bound, with what each has spent and its parent. There is room
-    // for one vector's worth, and for those of one more position.
+    // for a batch, and for those of one more position.
     let (mut children, mut origins) = ([Position::SORTED; 2 * MAX_LANES], [(0, 0); 2 * MAX_LANES]);
     let (mut len, mut expanded) = (0, 0);
     loop {
         // The batches double in size, which wastes little in a short search.
         let before = expanded;
-        while len < MAX_LANES && expanded <= 2 * before {
+        while len < batch && expanded <= 2 * before {
             let Some((position, spent, id)) = search.next(&moves) else { break };
             expanded += 1;
             moves.children(
@@ -71,19 +76,18 @@ pub(super) fn search(
         }
         if len == 0 && expanded == before {
             return Ok(Some(search.path(with_states)));
-        } else if !search.frontier.make_room(MAX_LANES)? {
+        } else if !search.frontier.make_room(batch)? {
             return Ok(None);
         } else if expanded / REPORT_EVERY > before / REPORT_EVERY {
             control.report(expanded as u64, None)?;
         }
-        let count = len.min(MAX_LANES);
+        let count = len.min(batch);
         let bounds = bound.of(simd, children.first_chunk().expect("it holds two vectors"), count);
         for lane in members(bounds.live) {
             search.frontier.push(children[lane], origins[lane], bounds.least[lane]);
         }
-        // No position has more than half a vector of children.
-        children.copy_within(MAX_LANES..MAX_LANES * 3 / 2, 0);
-        origins.copy_within(MAX_LANES..MAX_LANES * 3 / 2, 0);
+        children.copy_within(batch..batch + MAX_CHILDREN, 0);
+        origins.copy_within(batch..batch + MAX_CHILDREN, 0);
         len -= count;
     }
 }
