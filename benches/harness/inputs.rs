@@ -83,7 +83,7 @@ fn read_all(source: &Path) -> Vec<(Puzzle, String, String)> {
         let bytes = fs::read(entry.path()).inspect_err(|error| eprintln!("note: {name}: {error}"));
         let bytes = bytes.unwrap_or_default();
         let Ok(puzzle) = Puzzle::recognise(&bytes) else { continue };
-        match clean(puzzle, &bytes) {
+        match clean(puzzle, &bytes, entry.depth() > 0) {
             Some(text) => found.push((puzzle, name, text)),
             None if puzzle == Puzzle::Raster => {}
             None => eprintln!("note: leaving out {name}, which is not a whole {puzzle} input"),
@@ -93,9 +93,13 @@ fn read_all(source: &Path) -> Vec<(Puzzle, String, String)> {
 }
 
 /// The input as the puzzle would give it, if it is one that has two parts.
-fn clean(puzzle: Puzzle, bytes: &[u8]) -> Option<String> {
+fn clean(puzzle: Puzzle, bytes: &[u8], is_in_folder: bool) -> Option<String> {
     let text = match puzzle {
-        Puzzle::Chiton => Grid::parse(bytes).ok()?.to_string(),
+        Puzzle::Chiton => {
+            // A file of saved answers is rows of digits too, but the puzzle's grid is a square.
+            let is_square = |grid: &Grid| grid.rows() == grid.columns() && grid.rows() > 1;
+            Grid::parse(bytes).ok().filter(|grid| !is_in_folder || is_square(grid))?.to_string()
+        }
         Puzzle::Amphipod => Burrow::parse(bytes).ok().filter(Burrow::is_puzzle_start)?.to_string(),
         Puzzle::Oxygen => {
             // Only running a program tells a droid from another day's.

@@ -102,6 +102,8 @@ fn inputs_are_found_in_subfolders_and_cleaned() {
         ("inputs/windows.txt", "\u{feff}Day 15\r\n182\r\n731\r\n564"),
         ("inputs/.git/grid.txt", GRID),
         ("inputs/notes.txt", "Nothing to solve here."),
+        ("inputs/2019/05/answer.txt", "5\n"),
+        ("inputs/2021/15/answers.txt", "1426\n2854\n"),
     ];
     let strict: Contender<u64> = ("strict", |text| if text == GRID { [14, 100] } else { [0, 0] });
     let (_, ended, summary) = compare("inputs", &files, &[RIGHT, strict]);
