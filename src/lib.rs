@@ -54,21 +54,17 @@ pub mod intcode;
 pub mod oxygen;
 pub mod raster;
 
-mod control;
 mod grid;
-mod memory;
-mod pages;
-mod pool;
+mod limits;
 mod recognise;
 mod route;
 mod simd;
-mod stopped;
 mod text;
 
-pub use control::{Control, Progress};
+pub use limits::control::{Control, Progress};
 #[doc(hidden)]
-pub use pages::MAPPING_METER;
+pub use limits::pages::MAPPING_METER;
+pub use limits::stopped::Stopped;
 pub use recognise::Puzzle;
 pub use route::{Direction, Route};
-pub use stopped::Stopped;
 pub use text::{ParseError, Warning};

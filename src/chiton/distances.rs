@@ -5,7 +5,8 @@ use std::{fmt, iter};
 use super::grid::MAX_RISK;
 use super::view::View;
 use crate::grid::{ByteField, Cell, Spot};
-use crate::{Direction, Route, Stopped, memory};
+use crate::limits::memory;
+use crate::{Direction, Route, Stopped};
 
 /// The least risk from one start to every cell of a cave, in two bytes a cell.
 ///

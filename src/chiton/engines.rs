@@ -8,7 +8,7 @@ use super::sweep::{self, Sweeper};
 use super::view::View;
 use crate::grid::blocks::{self, BlockSearch, Budget, Explored};
 use crate::grid::{Buckets, ByteCosts, ByteField, Costs, Query, Radix, Rules, Spot};
-use crate::memory::{Account, Claim};
+use crate::limits::memory::{Account, Claim};
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Stopped};
 

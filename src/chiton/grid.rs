@@ -7,8 +7,9 @@ use std::str::FromStr;
 use fearless_simd::prelude::*;
 
 use super::error::Error;
+use crate::ParseError;
 use crate::grid::Cell;
-use crate::{ParseError, memory};
+use crate::limits::memory;
 
 /// The greatest risk. Tiling wraps from it to 1, so risks also repeat after this many tiles.
 pub(super) const MAX_RISK: u8 = 9;

@@ -1,7 +1,7 @@
 //! Reads a grid: clean bytes at the speed of a copy, and anything else line by line.
 
 use super::grid::{Grid, MAX_RISK, PADDING};
-use crate::memory;
+use crate::limits::memory;
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
 const FORMAT: Format =

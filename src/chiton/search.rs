@@ -8,7 +8,7 @@ use super::periodic;
 use super::sweep::{self, Sweeper};
 use super::view::{self, View};
 use crate::grid::{Cell, Rules, Walk};
-use crate::memory::Account;
+use crate::limits::memory::Account;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Direction, Route, Stopped};
 

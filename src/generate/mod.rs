@@ -34,6 +34,6 @@ fn room_for(rows: usize, columns: usize, extra: usize) -> Result<Vec<u8>, SizeEr
             "a grid has 1 to {MAX_CELLS} cells, not {rows} by {columns}"
         )));
     }
-    crate::memory::with_capacity(rows * (columns + extra))
+    crate::limits::memory::with_capacity(rows * (columns + extra))
         .map_err(|error| SizeError::new(error.to_string()))
 }

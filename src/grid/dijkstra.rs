@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use super::queue::{BATCH, Buckets, Queue, Radix};
 use super::rules::STEPS;
 use super::{CELLS_PER_REPORT, Cells, Flat, Query, Rules, Spot, cost_of, with_slice};
-use crate::pages::Pages;
+use crate::limits::pages::Pages;
 use crate::{Control, Stopped};
 
 /// Enough buckets for the dearest byte on a diagonal of length 2, and for the fractions.

@@ -2,7 +2,7 @@
 
 use super::Spot;
 use crate::Stopped;
-use crate::pages::Pages;
+use crate::limits::pages::Pages;
 
 /// The low byte of the distance from one start to each cell of a grid with no walls.
 ///

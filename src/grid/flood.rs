@@ -6,7 +6,7 @@
 
 use super::queue::{BATCH, Queue};
 use super::{ByteField, CELLS_PER_REPORT, Spot};
-use crate::pages::Pages;
+use crate::limits::pages::Pages;
 use crate::{Control, Stopped};
 
 /// Costs from 1 to 255 inside a border of zeros. One zero between rows serves both of its sides.

@@ -7,7 +7,7 @@
 //! of its nodes. To reach another, undo up to the common ancestor and redo down from there.
 
 use crate::Stopped;
-use crate::memory::reserve;
+use crate::limits::memory::reserve;
 
 /// The cells in a block of variables.
 pub(super) const BLOCK: usize = 4;

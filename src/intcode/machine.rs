@@ -7,7 +7,7 @@ use super::stepper::{Event, Overflow, State, Stepped};
 use super::trace::Tiers;
 use super::{Fault, Instruction, Program};
 use crate::Stopped;
-use crate::memory::Limit;
+use crate::limits::memory::Limit;
 
 /// How a machine runs its program. Results, faults and step counts are the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

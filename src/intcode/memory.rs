@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::history::{BLOCK, History};
 use super::layout::{LOW_SLOT, Layout};
 use crate::Stopped;
-use crate::memory::{Account, Limit, reserve, with_capacity, zeroed};
+use crate::limits::memory::{Account, Limit, reserve, with_capacity, zeroed};
 
 /// A cell and its mark.
 const SLOT_BYTES: u64 = 9;

@@ -7,7 +7,7 @@
 use std::num::IntErrorKind;
 
 use super::decode::Decoded;
-use crate::memory::{reserve, with_capacity};
+use crate::limits::memory::{reserve, with_capacity};
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
 const FORMAT: Format =

@@ -4,7 +4,7 @@
 use super::Machine;
 use super::history::{Block, History};
 use crate::Stopped;
-use crate::memory::{Claim, reserve};
+use crate::limits::memory::{Claim, reserve};
 
 /// The blocks that there is room for at first, which is enough for a puzzle's droid.
 const FIRST_BLOCKS: usize = 1536;

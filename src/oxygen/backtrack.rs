@@ -8,7 +8,7 @@ use super::explorer::Explorer;
 use super::map::{Around, Cell, START};
 use super::tree::Run;
 use crate::Direction;
-use crate::memory::reserve;
+use crate::limits::memory::reserve;
 
 /// A set without its lowest bit.
 const fn all_but_one(set: u32) -> u32 {

@@ -3,7 +3,7 @@
 use super::map::{Cell, Map, known};
 use super::{Error, Maze};
 use crate::intcode::{Event, Machine, Pending, Program, Snapshots};
-use crate::memory::{Account, Claim};
+use crate::limits::memory::{Account, Claim};
 use crate::{Control, Stopped};
 
 /// The most instructions that a droid may take to answer one command.

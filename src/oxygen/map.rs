@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::memory::reserve;
+use crate::limits::memory::reserve;
 use crate::{Direction, Stopped};
 
 /// The side of a tile. The start is in the middle of the first, which holds a puzzle's maze.

@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::map::{Cell, Map, START, known};
-use crate::memory::zeroed;
+use crate::limits::memory::zeroed;
 use crate::{Direction, Route, Stopped};
 
 const CONNECTED: &str = "the droid walked from the start to the oxygen system";

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::Error;
+use crate::Stopped;
 use crate::grid::{Cell, Cells, Costs, Flat, Rules, Spot, cost_of, with_slice};
-use crate::{Stopped, memory};
+use crate::limits::memory;
 
 /// A rectangle of costs. It is never empty.
 ///

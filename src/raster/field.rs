@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::{Engine, Error, Raster};
 use crate::Stopped;
 use crate::grid::{Cell, Rules, Spot, Walk};
-use crate::memory::{self, Account, Claim, Limit};
-use crate::pages::Pages;
+use crate::limits::memory::{self, Account, Claim, Limit};
+use crate::limits::pages::Pages;
 
 /// The least cost from the nearest start to every cell of a raster, in eight bytes a cell.
 pub struct Field<'a> {

@@ -3,8 +3,8 @@
 use super::{Engine, Error, Field, Raster, field};
 use crate::grid::blocks::{BlockSearch, Budget, Explored};
 use crate::grid::{Cell, Costs, Dijkstra, Flat, Query, Rules, Spot};
-use crate::memory::Account;
-use crate::pages::Pages;
+use crate::limits::memory::Account;
+use crate::limits::pages::Pages;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Stopped};
 

@@ -12,8 +12,8 @@ use super::risks::BATCH;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use crate::Stopped;
 use crate::grid::{ByteField, Spot};
-use crate::memory::{Account, Claim};
-use crate::pages::Pages;
+use crate::limits::memory::{Account, Claim};
+use crate::limits::pages::Pages;
 use crate::simd::{Cpu, with_vectors};
 
 /// The memory of every ring, in one allocation.

@@ -42,7 +42,7 @@ pub(super) use sweeper::{Halt, Sweeper, UNLIMITED};
 
 use super::view::View;
 use crate::grid::{ByteField, Spot};
-use crate::pool::Pool;
+use crate::limits::pool::Pool;
 use crate::{Control, Stopped};
 
 /// The most steps from its corner that a sweep may start. It must lie in the first strip.

@@ -6,7 +6,7 @@ use super::kernel::{Overrun, vectors};
 use super::region::Region;
 use super::risks::BATCH;
 use super::strip::Strip;
-use crate::pool;
+use crate::limits::pool;
 use crate::simd::{Cpu, with_vectors};
 
 /// The fewest strips that are worth a thread: each cut costs most of a strip's work to mend.

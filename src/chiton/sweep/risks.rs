@@ -18,7 +18,7 @@ use super::kernel::{Diagonal, ROWS, Striped, slot};
 use crate::Stopped;
 use crate::chiton::grid::Lift;
 use crate::chiton::view::View;
-use crate::memory::{self, Account, Claim};
+use crate::limits::memory::{self, Account, Claim};
 use crate::simd::{self, gather, transpose_groups};
 
 /// The diagonals whose risks are made together: one group of a vector from each row.

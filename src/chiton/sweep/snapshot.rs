@@ -2,7 +2,8 @@
 
 use super::front::Front;
 use super::kernel::{FAR, Striped};
-use crate::{Stopped, memory};
+use crate::Stopped;
+use crate::limits::memory;
 
 /// Every diagonal of every strip in a window, with its base.
 #[derive(Default)]

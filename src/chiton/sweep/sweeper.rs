@@ -5,7 +5,7 @@ use super::kernel::{Overrun, ROWS};
 use super::region::Region;
 use super::strip::MAX_DEPTH;
 use crate::chiton::view::View;
-use crate::memory::Account;
+use crate::limits::memory::Account;
 use crate::simd::Cpu;
 use crate::{Control, Stopped};
 

@@ -47,8 +47,8 @@ use schedule::Schedule;
 use visit::{Interior, Setting, Visit, Visitor};
 
 use super::{CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
-use crate::memory::Account;
-use crate::pool::Pool;
+use crate::limits::memory::Account;
+use crate::limits::pool::Pool;
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 

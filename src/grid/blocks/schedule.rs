@@ -8,7 +8,7 @@ use super::place::{Edge, Place, STEP, Side, at, home};
 use super::visit::{Interior, Visit};
 use crate::Stopped;
 use crate::grid::{Query, SIDE, Spot};
-use crate::memory::{self, Claim};
+use crate::limits::memory::{self, Claim};
 
 /// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
 /// each step. This factor covers routes of ten thousand million steps.

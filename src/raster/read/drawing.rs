@@ -1,7 +1,7 @@
 //! Reads a maze or a grid that is drawn with one character for each cell.
 
 use super::size::{Size, no_memory};
-use crate::memory;
+use crate::limits::memory;
 use crate::raster::{Cell, Raster};
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 

@@ -41,7 +41,7 @@ impl Scenario {
     pub fn parse_all(input: impl AsRef<[u8]>, map: &Raster<'_>) -> Result<Vec<Self>, ParseError> {
         let (text, mut problems) = (Text::decode(input.as_ref())?, Vec::new());
         for line in text.lines().filter(|line| !line.text.starts_with("version")) {
-            crate::memory::reserve(&mut problems, 1).map_err(no_memory)?;
+            crate::limits::memory::reserve(&mut problems, 1).map_err(no_memory)?;
             problems.push(Self::read(&line, map)?);
         }
         if problems.is_empty() {

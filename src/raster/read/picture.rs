@@ -9,8 +9,9 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType, Decoder, Transformations};
 
 use super::size::{Size, broken, copy_of, no_memory, numbers, room};
+use crate::ParseError;
+use crate::limits::memory;
 use crate::raster::{Cost, Raster};
-use crate::{ParseError, memory};
 
 pub(super) const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
 

@@ -5,8 +5,9 @@ use std::fmt;
 
 use bytemuck::Pod;
 
+use crate::ParseError;
+use crate::limits::memory;
 use crate::raster::{Cost, Raster};
-use crate::{ParseError, memory};
 
 /// As many cells as a file of bytes can have within the command line's limit on its size.
 pub(super) const MAX_CELLS: u64 = 1 << 30;

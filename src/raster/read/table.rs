@@ -1,7 +1,7 @@
 //! Reads a table of numbers: a row to a line, or nested lists.
 
 use super::size::{Size, copy_of, no_memory};
-use crate::memory;
+use crate::limits::memory;
 use crate::raster::Raster;
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 

@@ -10,7 +10,7 @@ use crate::amphipod::Burrow;
 use crate::amphipod::search::game::{Cost, Game};
 use crate::amphipod::search::state::{Rooms, State, Stops, below, members};
 use crate::amphipod::search::table::{self, Lane, SETS_PER_ENTRY};
-use crate::memory::{Account, Claim, zeroed};
+use crate::limits::memory::{Account, Claim, zeroed};
 use crate::simd::{Cpu, with_vectors};
 
 /// The bound of a position that no moves sort.

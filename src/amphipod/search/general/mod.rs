@@ -19,8 +19,8 @@ use self::shard::{Node, Shard};
 use super::Engine;
 use super::game::{Child, Cost, Game, Path};
 use super::state::State;
-use crate::memory::{Account, Claim, reserve};
-use crate::pool::{self, Pool};
+use crate::limits::memory::{Account, Claim, reserve};
+use crate::limits::pool::{self, Pool};
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 

@@ -1,7 +1,7 @@
 //! A hash table from positions to the nodes that hold them.
 
 use crate::Stopped;
-use crate::memory::zeroed;
+use crate::limits::memory::zeroed;
 
 /// Open addressing, at most half full. A slot holds the high half of a hash, which also places it,
 /// above its node's index plus one. An empty slot is 0.

@@ -10,7 +10,7 @@ use super::seen::Seen;
 use crate::Stopped;
 use crate::amphipod::search::game::{Child, Cost, Game, Path};
 use crate::amphipod::search::state::State;
-use crate::memory::{Account, Claim, with_capacity};
+use crate::limits::memory::{Account, Claim, with_capacity};
 
 /// A node's index in its shard, times the number of shards, plus the index of its shard.
 type NodeId = u32;

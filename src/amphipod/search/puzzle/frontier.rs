@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use crate::Stopped;
-use crate::memory::{Account, Claim, reserve};
+use crate::limits::memory::{Account, Claim, reserve};
 
 const BUCKETS: usize = 1024;
 /// The range of estimates in one bucket. The last takes all the rest.

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use crate::{Stopped, memory};
+use super::memory;
+use crate::Stopped;
 
 /// Is told of each change in the bytes mapped, which no allocator sees. It serves `leastway scale`,
 /// and is not part of the stable interface.

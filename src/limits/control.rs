@@ -5,8 +5,8 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use crate::memory::{Account, Limit};
-use crate::stopped::Stopped;
+use super::memory::{Account, Limit};
+use super::stopped::Stopped;
 
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 

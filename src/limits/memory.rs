@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::stopped::Stopped;
+use super::stopped::Stopped;
 
 /// The most bytes that a search may hold.
 #[derive(Clone, Copy, Debug)]
