@@ -79,7 +79,7 @@ pub fn run(Args { solver, distances, write_grid, mut options }: Args) -> Result<
     solve::run(&options, &|job| {
         let mut report = job.run(&solver)?;
         let written = solver.write(job, risks.as_ref(), distances.as_ref());
-        report.write_failure = report.write_failure.or(written.err());
+        report.failure = report.failure.or(written.err());
         Ok(report)
     })
 }

@@ -56,11 +56,11 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
         }
     };
     let print = |outcome: Result<Report>| {
-        match outcome.map(|report| (report.print(options), report.write_failure)) {
+        match outcome.map(|report| (report.print(options), report.failure)) {
             Ok((Err(error), _)) if !console::is_closed_pipe(&error) => return Err(error),
-            Ok((printed, write_failure)) => {
+            Ok((printed, failure)) => {
                 batch.is_unheard.fetch_or(printed.is_err(), Relaxed);
-                write_failure.into_iter().for_each(&mut fail);
+                failure.into_iter().for_each(&mut fail);
             }
             Err(error) => fail(error),
         }

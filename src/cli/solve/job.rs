@@ -4,7 +4,7 @@ use anyhow::Result;
 use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
 
 use super::options::Options;
-use super::report::{Answer, Report};
+use super::report::{Answer, Facts, Report};
 use crate::cli::input::{self, Input};
 use crate::cli::picture::{Picture, Scene};
 use crate::cli::timing;
@@ -76,10 +76,10 @@ impl Job<'_> {
             file: input.path.clone(),
             puzzle: S::PUZZLE.name(),
             results: solved.map(|solved| solver.answer(&parsed, solved, options)).collect(),
-            matched: None,
+            facts: Facts::new(),
             timing,
             warnings,
-            write_failure: picture.and_then(Result::err),
+            failure: picture.and_then(Result::err),
         })
     }
 

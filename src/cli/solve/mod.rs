@@ -11,4 +11,4 @@ mod report;
 pub use batch::{run, run_as};
 pub use job::{Job, Solver, stopped};
 pub use options::{Options, Part};
-pub use report::{Answer, Bounds, Move, Number, Report};
+pub use report::{Answer, Bounds, Facts, Move, Number, Report};

@@ -12,6 +12,9 @@ use crate::cli::console::{self, escaped};
 use crate::cli::output::{self, paint};
 use crate::cli::timing::Timing;
 
+/// Members of a JSON object that only one command gives.
+pub type Facts = serde_json::Map<String, serde_json::Value>;
+
 /// What was found for one input. It serialises as the object of `--json`.
 #[derive(Debug, Serialize)]
 pub struct Report {
@@ -19,16 +22,15 @@ pub struct Report {
     pub file: String,
     pub puzzle: &'static str,
     pub results: Vec<Answer>,
-    /// How many of a raster's scenarios have their published length.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub matched: Option<usize>,
+    #[serde(flatten)]
+    pub facts: Facts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
     #[serde(skip)]
     pub warnings: Vec<Warning>,
-    /// The answers are still worth printing when a picture or another file could not be saved.
+    /// The answers are still worth printing when a later step fails, such as saving a picture.
     #[serde(skip)]
-    pub write_failure: Option<anyhow::Error>,
+    pub failure: Option<anyhow::Error>,
 }
 
 /// One result.
@@ -46,6 +48,8 @@ pub struct Answer {
     /// A route across a raster, as `[row, column]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cells: Option<Vec<[u64; 2]>>,
+    #[serde(flatten)]
+    pub facts: Facts,
     /// What the number is, in words.
     #[serde(skip)]
     pub meaning: String,
@@ -66,6 +70,8 @@ pub enum Number {
     #[default]
     Unsolvable,
     Unreached,
+    /// A proof stayed open, and only its bounds are known.
+    Unproved,
 }
 
 /// The two bounds whose meeting proves a periodic answer.
@@ -91,6 +97,7 @@ impl Answer {
             Number::Fraction(number) => format!("{number:?}"),
             Number::Unsolvable => "unsolvable".to_owned(),
             Number::Unreached => "unreached".to_owned(),
+            Number::Unproved => "unproved".to_owned(),
         }
     }
 }

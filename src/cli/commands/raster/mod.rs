@@ -19,7 +19,7 @@ use crate::cli::array::ArrayFile;
 use crate::cli::console;
 use crate::cli::input::{Input, STDIN, with_advice};
 use crate::cli::picture::SpreadScene;
-use crate::cli::solve::{self, Job, Part, Report};
+use crate::cli::solve::{self, Facts, Job, Part, Report};
 use crate::cli::timing::Timing;
 
 pub fn run(Args { query, distances, nearest, scenarios, mut options }: Args) -> Result<ExitCode> {
@@ -75,10 +75,10 @@ impl Command {
                 file: input.path.clone(),
                 puzzle: Puzzle::Raster.name(),
                 results: text::answers(&raster, &self.query, &outcome, options),
-                matched: outcome.matched(),
+                facts: Facts::from_iter(outcome.matched().map(|n| ("matched".into(), n.into()))),
                 timing: options.repeat.map(|_| Timing::of(samples)),
                 warnings,
-                write_failure: self.write(&raster, &outcome, job).err(),
+                failure: self.write(&raster, &outcome, job).err(),
             });
         }
     }
