@@ -9,7 +9,9 @@
 
 mod shuffle;
 mod table;
-#[cfg(target_arch = "x86_64")]
+#[cfg(test)]
+mod tests;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
 
 use std::fmt;
@@ -22,10 +24,10 @@ pub(crate) use table::{Table, look_up_16};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// x86-64 with AVX-512F and AVX-512BW: 64 bytes an instruction. CPUs from before Ice Lake
-    /// lack some of what it uses, and run the AVX2 code in its place.
+    /// x86 with the AVX-512 of Ice Lake or Zen 4: 64 bytes an instruction. Skylake and Cascade Lake
+    /// lack its shuffles of bytes, so it is not available there.
     Avx512,
-    /// x86-64 with AVX2: 32 bytes an instruction.
+    /// x86 with AVX2: 32 bytes an instruction.
     Avx2,
     /// AArch64: 16 bytes an instruction.
     Neon,
@@ -74,9 +76,9 @@ impl Cpu {
 
     fn detect(backend: Backend) -> Option<Self> {
         let level = match backend {
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 if is_x86_feature_detected!("avx512bw") => Level::new(),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Backend::Avx512 => Level::Avx512(Level::new().as_avx512()?),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Backend::Avx2 => Level::Avx2(Level::new().as_avx2()?),
             #[cfg(target_arch = "aarch64")]
             Backend::Neon => Level::Neon(Level::new().as_neon()?),
@@ -99,7 +101,7 @@ impl Cpu {
 ///
 /// Only inlined code is compiled with those instructions. So all that `$work` calls must be
 /// `#[inline(always)]`, or else must go through `$simd.vectorize` again.
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_feature = "sse2")]
 macro_rules! with_vectors {
     // The crate's own macro would compile each kernel once more, for SSE4.2.
     ($cpu:expr, $simd:ident => $work:expr) => {{
@@ -116,7 +118,7 @@ macro_rules! with_vectors {
                 || $work,
             ),
             other => {
-                let $simd = other.as_sse2().expect("every x86-64 CPU has SSE2");
+                let $simd = other.as_sse2().expect("the target has SSE2");
                 Simd::vectorize(
                     $simd,
                     // Inlined, its stack frame would cost page faults on every other backend too.
@@ -127,7 +129,7 @@ macro_rules! with_vectors {
         }
     }};
 }
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(target_feature = "sse2"))]
 macro_rules! with_vectors {
     ($cpu:expr, $simd:ident => $work:expr) => {
         fearless_simd::dispatch!($cpu.0, $simd => $work)

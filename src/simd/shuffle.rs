@@ -6,6 +6,7 @@ use fearless_simd::u8x16;
 /// Moves each value to the next lane. The first lane takes the last of `before`.
 #[inline(always)]
 pub(crate) fn to_next_lane<S: Simd, V: SimdBase<S>>(before: V, values: V) -> V {
+    const { assert!(matches!(V::LEN, 2 | 4 | 8 | 16 | 32)) };
     // Stable Rust cannot work out a constant argument from `V`, so each length is named.
     if const { V::LEN == 2 } {
         before.slide::<1>(values)
@@ -16,7 +17,6 @@ pub(crate) fn to_next_lane<S: Simd, V: SimdBase<S>>(before: V, values: V) -> V {
     } else if const { V::LEN == 16 } {
         before.slide::<15>(values)
     } else {
-        assert_eq!(V::LEN, 32);
         before.slide::<31>(values)
     }
 }
@@ -30,6 +30,7 @@ pub(crate) fn to_previous_lane<S: Simd, V: SimdBase<S>>(values: V, after: V) -> 
 /// A vector whose groups are `group(0)`, `group(1)` and so on.
 #[inline(always)]
 pub(crate) fn gather<'a, S: Simd>(simd: S, group: impl Fn(usize) -> &'a [u8; 16]) -> S::u8s {
+    const { assert!(matches!(S::u8s::LEN, 16 | 32 | 64)) };
     let first = u8x16::load_array_ref(simd, group(0));
     if const { S::u8s::LEN == 16 } {
         return S::u8s::from_slice(simd, first.as_slice());
@@ -46,13 +47,14 @@ pub(crate) fn gather<'a, S: Simd>(simd: S, group: impl Fn(usize) -> &'a [u8; 16]
 /// second half. On x86 each result is one instruction, where `interleave` takes two.
 #[inline(always)]
 pub(crate) fn zip_groups<S: Simd, V: SimdBase<S, ByteVector = S::u8s>>(a: V, b: V) -> [V; 2] {
-    #[cfg(target_arch = "x86_64")]
+    // `interleave` works across the whole vector, so it is right only where that is one group.
+    const { assert!(S::u8s::LEN == 16 || cfg!(any(target_arch = "x86", target_arch = "x86_64"))) };
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if const { S::u8s::LEN > 16 } {
         let [low, high] =
             super::x86::unpack::<S>(a.to_bytes(), b.to_bytes(), size_of::<V::Element>());
         return [V::from_bytes(low), V::from_bytes(high)];
     }
-    // Every other backend's vector is one group.
     a.interleave(b).into()
 }
 

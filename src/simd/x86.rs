@@ -1,11 +1,14 @@
 //! The x86 instructions that `fearless_simd` has no name for. Its `kernel!` makes them safe to call.
 
+#[cfg(target_arch = "x86")]
+use std::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, kernel, u8x32, u8x64};
 
-/// [`zip_groups`](super::shuffle::zip_groups) on AVX2 or AVX-512, for lanes of 1, 2 or 8 bytes.
+/// [`zip_groups`](super::shuffle::zip_groups) on AVX2 or AVX-512.
 #[inline(always)]
 pub(super) fn unpack<S: Simd>(a: S::u8s, b: S::u8s, lane_bytes: usize) -> [S::u8s; 2] {
     macro_rules! on {
@@ -24,14 +27,31 @@ pub(super) fn unpack<S: Simd>(a: S::u8s, b: S::u8s, lane_bytes: usize) -> [S::u8
     }
 }
 
+/// On AVX2, the byte of its own group at each index, or 0 where the index has its top bit set.
+#[inline(always)]
+pub(super) fn shuffle<S: Simd>(bytes: S::u8s, indices: S::u8s) -> S::u8s {
+    let Level::Avx2(token) = bytes.token().level() else { unreachable!("only AVX2 comes here") };
+    let native_bytes = u8x32::from_slice(token, bytes.as_slice()).into();
+    let native_indices = u8x32::from_slice(token, indices.as_slice()).into();
+    let found = u8x32::simd_from(token, shuffle_256(token, native_bytes, native_indices));
+    S::u8s::from_slice(bytes.token(), &*found)
+}
+
+kernel!(
+    #[inline(always)]
+    fn shuffle_256(token: Avx2, bytes: __m256i, indices: __m256i) -> __m256i {
+        _mm256_shuffle_epi8(bytes, indices)
+    }
+);
+
 kernel!(
     #[inline(always)]
     fn unpack_256(token: Avx2, a: __m256i, b: __m256i, lane_bytes: usize) -> [__m256i; 2] {
         match lane_bytes {
             1 => [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)],
             2 => [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
-            8 => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],
-            _ => unreachable!("no kernel has such lanes"),
+            4 => [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)],
+            _ => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],
         }
     }
 );
@@ -42,8 +62,8 @@ kernel!(
         match lane_bytes {
             1 => [_mm512_unpacklo_epi8(a, b), _mm512_unpackhi_epi8(a, b)],
             2 => [_mm512_unpacklo_epi16(a, b), _mm512_unpackhi_epi16(a, b)],
-            8 => [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)],
-            _ => unreachable!("no kernel has such lanes"),
+            4 => [_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b)],
+            _ => [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)],
         }
     }
 );
