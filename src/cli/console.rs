@@ -5,13 +5,23 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 use leastway::Warning;
 
-/// Prints `warning: message`.
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Prints `warning: message`, and keeps it for the next line of JSON. Jobs run side by side, so a
+/// warning about one of their inputs goes through `Job::warn`.
 pub fn warn(message: impl Display) {
-    say("warning", AnsiColor::Yellow, message);
+    say("warning", AnsiColor::Yellow, &message);
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_string());
+}
+
+/// The warnings since the last call.
+pub fn take_warnings() -> Vec<String> {
+    std::mem::take(&mut WARNINGS.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Prints a parser's warnings about the input called `name`.

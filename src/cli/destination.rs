@@ -4,18 +4,15 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 use super::console::display_name;
+use super::identity::{self, DASH, Identity, folder_of};
 
 /// The inputs of a command that reads none.
 pub const NO_INPUTS: &[&Path] = &[];
 
-/// The path that stands for standard input or output.
-const DASH: &str = "-";
-/// The most links in a row that Linux follows.
-const MAX_LINKS: usize = 40;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// An output that was checked before the work that fills it.
@@ -38,10 +35,30 @@ impl Destination {
     /// Checks that `path` can be written and is none of the `inputs`, and leaves nothing behind.
     /// `-` is standard output, and among the inputs it is standard input.
     pub fn new(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        let name = display_name(path);
-        let target = Target::of(path, inputs).with_context(|| format!("cannot write {name}"))?;
-        let name = if path == DASH { "to standard output".to_owned() } else { name };
-        Ok(Self { name, target })
+        let name = if path == DASH { "to standard output".to_owned() } else { display_name(path) };
+        let target = Target::of(path).with_context(|| format!("cannot write {name}"))?;
+        let destination = Self { name, target };
+        inputs.iter().try_for_each(|input| destination.spare(input.as_ref()))?;
+        Ok(destination)
+    }
+
+    /// Refuses to be the same file as `input`.
+    pub fn spare(&self, input: &Path) -> Result<()> {
+        let is_input = self.identity().is_some_and(|it| Some(it) == Identity::of_input(input));
+        ensure!(!is_input, "cannot write {}: it is also an input", self.name);
+        Ok(())
+    }
+
+    /// Whether the two would write to one file or pipe.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.identity().is_some_and(|it| Some(it) == other.identity())
+    }
+
+    fn identity(&self) -> Option<Identity> {
+        match &self.target {
+            Target::Stdout => Identity::of_stdout(),
+            Target::Stream(path) | Target::File(path) => Identity::of(path),
+        }
     }
 
     /// Whether this is standard output, which a report must then leave to it.
@@ -55,10 +72,15 @@ impl Destination {
     }
 
     /// Lets `fill` write the output piece by piece. If it fails, a file stays as it was.
-    pub fn stream<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    ///
+    /// A pipe that closes ends this output early, and is no failure: its reader has all that it
+    /// wanted, and the command goes on to its other outputs.
+    pub fn stream(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut draft = self.open()?;
-        let value = fill(&mut draft)?;
-        draft.finish().map(|()| value)
+        match fill(&mut draft) {
+            Err(error) if !draft.is_closed => Err(error),
+            _ => draft.finish(),
+        }
     }
 
     /// Starts the output. A file stays as it was until [`Draft::finish`].
@@ -69,7 +91,8 @@ impl Destination {
             Target::File(path) => tempfile::tempfile_in(folder_of(path)),
         };
         let file = file.map_err(|error| self.explain(error))?;
-        Ok(Draft { destination: self, out: BufWriter::with_capacity(BUFFER_BYTES, file) })
+        let out = BufWriter::with_capacity(BUFFER_BYTES, file);
+        Ok(Draft { destination: self, out, is_closed: false })
     }
 
     /// Keeps the kind, by which a closed pipe is known.
@@ -79,8 +102,8 @@ impl Destination {
 }
 
 impl Target {
-    fn of(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        if path == DASH {
+    fn of(path: &Path) -> Result<Self> {
+        if path == DASH || Identity::of(path).is_some_and(|it| Some(it) == Identity::of_stdout()) {
             return Ok(Self::Stdout);
         }
         if let Ok(old) = path.metadata() {
@@ -88,31 +111,15 @@ impl Target {
             if !old.is_file() {
                 return Ok(Self::Stream(path.to_owned()));
             }
-            if let Some(file) = identify(path) {
-                let is_input = |input: &Path| identify(input).as_ref() == Some(&file);
-                ensure!(!inputs.iter().map(AsRef::as_ref).any(is_input), "it is also an input");
-                if Handle::stdout().is_ok_and(|stdout| stdout == file) {
-                    return Ok(Self::Stdout);
-                }
-            }
             ensure!(!old.permissions().readonly(), "it is read-only");
         }
-        // Follow links one by one, so that they stay, even where their target is yet to be made.
-        let mut path = path.to_owned();
-        for _ in 0..MAX_LINKS {
-            let last = path.as_os_str().as_encoded_bytes().last();
-            let is_name = last.is_some_and(|&byte| !std::path::is_separator(byte.into()));
-            ensure!(is_name, "it is not a file name");
-            let folder = folder_of(&path).canonicalize()?;
-            if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
-                return Ok(Self::Stream(path));
-            }
-            match fs::read_link(&path) {
-                Ok(next) => path = folder.join(next),
-                Err(_) => return Ok(tempfile::tempfile_in(folder).map(|_| Self::File(path))?),
-            }
+        // The links stay, and the file at their end is replaced.
+        let path = identity::follow_links(path)?;
+        if identity::is_descriptor(&path) {
+            return Ok(Self::Stream(path));
         }
-        bail!("its links lead round in a circle")
+        tempfile::tempfile_in(folder_of(&path))?;
+        Ok(Self::File(path))
     }
 }
 
@@ -123,26 +130,33 @@ impl Target {
 pub struct Draft<'a> {
     destination: &'a Destination,
     out: BufWriter<File>,
+    /// Whether the reader of a pipe has gone. An encoder's own error may not keep that cause.
+    is_closed: bool,
 }
 
 impl Draft<'_> {
-    /// Writes what is left, and puts a file in its place.
+    /// Writes what is left, and puts a file in its place. A closed pipe is no failure.
     pub fn finish(mut self) -> Result<()> {
-        self.flush()?;
+        self.flush().or_else(|error| if self.is_closed { Ok(()) } else { Err(error) })?;
         if let Target::File(path) = &self.destination.target {
             replace(path, self.out.get_ref()).map_err(|error| self.destination.explain(error))?;
         }
         Ok(())
     }
+
+    fn fail(&mut self, error: io::Error) -> io::Error {
+        self.is_closed |= error.kind() == io::ErrorKind::BrokenPipe;
+        self.destination.explain(error)
+    }
 }
 
 impl Write for Draft<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes).map_err(|error| self.destination.explain(error))
+        self.out.write(bytes).map_err(|error| self.fail(error))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out.flush().map_err(|error| self.destination.explain(error))
+        self.out.flush().map_err(|error| self.fail(error))
     }
 }
 
@@ -180,16 +194,4 @@ fn link(file: &File, name: &Path) -> io::Result<()> {
             Err(io::ErrorKind::Unsupported.into())
         }
     }
-}
-
-/// Which regular file a path leads to. Others are not opened, since opening a pipe would wait.
-fn identify(path: &Path) -> Option<Handle> {
-    if path == DASH {
-        return Handle::stdin().ok();
-    }
-    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
 }

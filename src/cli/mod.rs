@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod destination;
 mod game;
+mod identity;
 mod input;
 mod output;
 mod picture;

@@ -6,6 +6,9 @@ use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::Style;
+use serde::Serialize;
+
+use super::console;
 
 /// Buffered standard output whose errors say what failed. Pass them up with `?`: a closed pipe
 /// then ends the program quietly. End with `flush`, since dropping it would hide a full disk.
@@ -38,9 +41,16 @@ pub fn print(bytes: &[u8]) -> io::Result<()> {
     out.flush()
 }
 
-/// Writes `value` as one line of JSON.
-pub fn json_line(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
+/// Writes a report as one line of JSON, with any `warnings` that were printed since the last.
+pub fn json_line(out: &mut impl Write, report: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<T> {
+        #[serde(flatten)]
+        report: T,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<String>,
+    }
+    serde_json::to_writer(&mut *out, &Line { report, warnings: console::take_warnings() })?;
     writeln!(out)
 }
 

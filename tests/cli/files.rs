@@ -40,10 +40,42 @@ fn an_input_is_never_an_output() {
         r#""$0" in.png --picture ./in.png"#,
         r#""$0" --picture in.png < in.png"#,
         r#"ln -s in.png link.svg; "$0" scale in.png --plot link.svg"#,
+        r#"ln in.png hard.csv; "$0" chiton in.png --distances hard.csv"#,
+        r#""$0" chiton in.png --write-grid - >> in.png"#,
     ] {
         shell(&scratch, script).fails(1, "also an input");
         assert_eq!(scratch.read_text("in.png"), GRID);
     }
+}
+
+#[test]
+fn two_outputs_never_share_a_file_however_it_is_spelt() {
+    let scratch = Scratch::new();
+    shell(
+        &scratch,
+        "ln -s . here; ln -s a.png link.csv; echo old > old.csv; ln old.csv hard; mkfifo pipe",
+    )
+    .text();
+    let files = scratch.count_files();
+    for outputs in [
+        "--distances a.npy --write-grid ./a.npy",
+        "--distances a.npy --write-grid here/here/a.npy",
+        "--distances link.csv --picture a.png",
+        "--distances old.csv --write-grid hard",
+        "--distances pipe --write-grid here/pipe",
+    ] {
+        scratch.run(&format!("chiton grid {outputs}")).fails(2, "a file of its own");
+    }
+    for outputs in ["--distances - --write-grid /dev/stdout", "--distances /dev/stdout --json"] {
+        scratch.run(&format!("chiton grid {outputs}")).fails(2, "share standard output");
+    }
+    scratch.run("chiton grid --distances /dev/null --write-grid /dev/null").text();
+    assert_eq!(scratch.count_files(), files);
+    shell(
+        &scratch,
+        r#""$0" grid --picture a.png; "$0" grid --picture b.png > b.png; cmp a.png b.png"#,
+    )
+    .text();
 }
 
 #[test]
@@ -57,13 +89,16 @@ fn a_signal_during_a_write_leaves_nothing_behind() {
 }
 
 #[test]
-fn a_closed_pipe_hides_no_failure_and_skips_no_plot() {
+fn a_closed_pipe_hides_no_failure_and_loses_no_other_output() {
     let scratch = Scratch::with("bad", "?");
     for (args, status) in [
         ("bad grid --threads 1", 1),
         ("grid bad --threads 1", 1),
         ("grid grid grid bad --threads 2", 1),
         ("scale grid --tiles 1 --plot p.svg", 0),
+        ("chiton grid --tiles 100 --write-grid - --distances d.npy", 0),
+        ("chiton grid --tiles 100 --write-grid - --distances /dev/full", 1),
+        ("raster grid --distances - --nearest n.npy --picture p.png", 0),
     ] {
         let (reader, writer) = io::pipe().unwrap();
         drop(reader);
@@ -71,4 +106,6 @@ fn a_closed_pipe_hides_no_failure_and_skips_no_plot() {
         assert_eq!(output.status.code(), Some(status), "{args}");
     }
     assert!(scratch.read_text("p.svg").contains("</svg>"));
+    assert!(scratch.read("d.npy").len() > 500 * 500 * 8);
+    assert!(scratch.path("n.npy").exists() && scratch.path("p.png").exists());
 }

@@ -134,7 +134,26 @@ fn files_are_reported_in_order_and_a_bad_one_stops_nothing() {
         let run = scratch.run(&format!("{0} missing {0} --json {options}", files.join(" ")));
         run.fails(1, "cannot read missing");
         let printed: Vec<_> = run.objects().iter().map(|report| report["file"].clone()).collect();
-        assert_eq!(printed, files.repeat(2));
+        assert_eq!(printed, [&files[..], &["missing"], &files].concat());
+        let failed = &run.objects()[files.len()];
+        assert!(failed["error"].as_str().unwrap().starts_with("cannot read missing"), "{run:?}");
+    }
+}
+
+#[test]
+fn each_warning_is_in_the_json_of_its_own_input() {
+    let scratch = Scratch::with("titled", format!("my cave\n{GRID}"));
+    scratch.write("small", "my cave\n12\n34\n");
+    scratch.write("code", "my program\n104,1,99\n");
+    scratch.write("route", "D4 R4");
+    let run = scratch.run("chiton grid titled small grid --to 4,4 --json --threads 2");
+    let warnings = |report: &serde_json::Value| report["warnings"].as_array().map_or(0, Vec::len);
+    assert_eq!(run.objects().iter().map(warnings).collect::<Vec<_>>(), [0, 1, 1, 0], "{run:?}");
+    assert!(run.objects()[2]["error"].as_str().unwrap().contains("outside"));
+    for args in ["titled", "check titled route", "intcode run code"] {
+        let run = scratch.run(&format!("{args} --json"));
+        let said = run.err.strip_prefix("warning: ").unwrap().trim_end();
+        assert_eq!(run.json()["warnings"], json!([said]), "{args}");
     }
 }
 

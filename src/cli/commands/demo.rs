@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::any;
 use crate::cli::input::Input;
-use crate::cli::solve::Options;
+use crate::cli::solve::{self, Options};
 use crate::cli::{console, output};
 
 const SAMPLES: [(&str, &[u8]); 3] = [
@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     }
     let options = Options { repeat: Some(args.repeat), json: args.json, ..Options::default() };
     for (name, bytes) in SAMPLES {
-        any::show(&Input::new(name, bytes), &options)?;
+        solve::show(&Input::new(name, bytes), &options, &any::recognise)?;
     }
     if !args.json {
         output::print(NEXT.as_bytes())?;

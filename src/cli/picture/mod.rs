@@ -50,14 +50,19 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Checks the file's extension and its place, so that a mistake costs no work.
+    /// The one output of a command that reads `inputs`.
     pub fn new(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        Self::at(path, Destination::new(path, inputs)?)
+    }
+
+    /// Takes the format from the extension of `path`.
+    pub fn at(path: &Path, destination: Destination) -> Result<Self> {
         let animated = match path.extension().unwrap_or_default() {
             extension if extension.eq_ignore_ascii_case("gif") => true,
             extension if extension.eq_ignore_ascii_case("png") => false,
             _ => return Err(console::usage("--picture needs a name that ends in .png or .gif")),
         };
-        Ok(Self { destination: Destination::new(path, inputs)?, animated })
+        Ok(Self { destination, animated })
     }
 
     pub fn is_animated(&self) -> bool {

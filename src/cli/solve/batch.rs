@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{RwLock, mpsc};
+use std::sync::{Mutex, RwLock, mpsc};
 use std::thread;
 
 use anyhow::Result;
@@ -17,7 +17,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::job::{Job, OverLimit, Solver};
 use super::options::Options;
-use super::report::Report;
+use super::report::{self, Report};
 use crate::cli::input::{Input, NoInput, STDIN};
 use crate::cli::picture::Picture;
 use crate::cli::progress::{Bar, Estimate};
@@ -39,42 +39,60 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
     if options.files.is_empty() && io::stdin().is_terminal() {
         return Err(NoInput.into());
     }
-    if options.picture.is_some() && options.files.len() > 1 {
-        return Err(console::usage("--picture draws one input, and several were given"));
-    }
     options.repeat.map(timing::check_runs).transpose()?;
-    let stdin = [PathBuf::from(STDIN)];
-    let files = if options.files.is_empty() { &stdin[..] } else { &options.files };
-    let picture = options.picture.as_deref().map(|path| Picture::new(path, files)).transpose()?;
+    let files = &options.inputs()[..];
+    let picture = |path| Picture::at(path, options.output("--picture", path)?);
+    let picture = options.picture.as_deref().map(picture).transpose()?;
     let is_unheard = AtomicBool::new(false);
     let batch = Batch { files, options, picture: picture.as_ref(), solve, is_unheard };
 
     let mut status = ExitCode::SUCCESS;
-    let mut fail = |error: anyhow::Error| {
-        if error.downcast_ref() != Some(&Stopped::Cancelled) {
+    let mut print = |path: &Path, Outcome { warnings, report }| {
+        warnings.iter().for_each(console::warn);
+        let is_cancelled =
+            |error: &anyhow::Error| error.downcast_ref() == Some(&Stopped::Cancelled);
+        let (printed, failure) = match report {
+            Ok(report) => (report.print(options), report.failure),
+            Err(error) if options.json && files.len() > 1 => {
+                (report::print_failure(path, &error), Some(error))
+            }
+            Err(error) => (Ok(()), Some(error)),
+        };
+        if let Some(error) = failure.filter(|error| !is_cancelled(error)) {
             status = console::fail(&error);
         }
-    };
-    let print = |outcome: Result<Report>| {
-        match outcome.map(|report| (report.print(options), report.failure)) {
-            Ok((Err(error), _)) if !console::is_closed_pipe(&error) => return Err(error),
-            Ok((printed, failure)) => {
-                batch.is_unheard.fetch_or(printed.is_err(), Relaxed);
-                failure.into_iter().for_each(&mut fail);
-            }
-            Err(error) => fail(error),
-        }
-        Ok(())
+        batch.is_unheard.fetch_or(printed.is_err(), Relaxed);
+        printed.or_else(|error| if console::is_closed_pipe(&error) { Ok(()) } else { Err(error) })
     };
     match batch.pool() {
         Some((pool, threads_each)) => batch.side_by_side(&pool, threads_each, print)?,
-        None => files.iter().map(|path| batch.alone(path)).try_for_each(print)?,
+        None => files.iter().try_for_each(|path| print(path, batch.alone(path)))?,
     }
     Ok(status)
 }
 
+/// Solves an input that is already in memory, and prints its report.
+pub fn show(input: &Input, options: &Options, solve: Solve<'_>) -> Result<()> {
+    let batch = Batch { files: &[], options, picture: None, solve, is_unheard: false.into() };
+    let Outcome { warnings, report } = batch.solve(input, options.resources.control(), &|_| {});
+    warnings.iter().for_each(console::warn);
+    report?.print(options)
+}
+
+/// How one input fared.
+struct Outcome {
+    warnings: Vec<String>,
+    report: Result<Report>,
+}
+
+impl From<anyhow::Error> for Outcome {
+    fn from(error: anyhow::Error) -> Self {
+        Self { warnings: Vec::new(), report: Err(error) }
+    }
+}
+
 struct Batch<'a> {
-    files: &'a [PathBuf],
+    files: &'a [&'a Path],
     options: &'a Options,
     picture: Option<&'a Picture>,
     solve: Solve<'a>,
@@ -103,7 +121,7 @@ impl Batch<'_> {
         input: &Input,
         control: Control<'_>,
         watch: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Report> {
+    ) -> Outcome {
         let observer = |progress| {
             watch(progress);
             match self.is_unheard.load(Relaxed) {
@@ -115,29 +133,33 @@ impl Batch<'_> {
         let is_timed = self.options.repeat.is_some() && !self.is_unheard.load(Relaxed);
         let control =
             if is_timed { self.options.resources.control() } else { control.observer(&observer) };
-        (self.solve)(Job { input, options: self.options, picture: self.picture, control })
+        let (options, picture, warnings) = (self.options, self.picture, Mutex::default());
+        let report = (self.solve)(Job { input, options, picture, control, warnings: &warnings });
+        Outcome { warnings: warnings.into_inner().unwrap_or_default(), report }
     }
 
-    fn alone(&self, path: &Path) -> Result<Report> {
-        let input = Input::read(path)?;
-        let (control, bar) = (self.options.resources.lazy_control(), Bar::start(&input.name));
-        self.solve(&input, control, &|progress| bar.update(progress.done, progress.total))
+    fn alone(&self, path: &Path) -> Outcome {
+        Input::read(path).map_or_else(Outcome::from, |input| {
+            let (control, bar) = (self.options.resources.lazy_control(), Bar::start(&input.name));
+            self.solve(&input, control, &|progress| bar.update(progress.done, progress.total))
+        })
     }
 
     fn side_by_side(
         &self,
         pool: &ThreadPool,
         threads_each: usize,
-        mut print: impl FnMut(Result<Report>) -> Result<()>,
+        mut print: impl FnMut(&Path, Outcome) -> Result<()>,
     ) -> Result<()> {
         let bar = Bar::start("solving");
         let solve_under = |path: &Path, control| {
-            let input = Input::read(path)?;
-            let estimate = Estimate::start(&input.name);
-            self.solve(&input, control, &|progress| {
-                if let Some(note) = estimate.update(progress.done, progress.total) {
-                    bar.suspend(|| console::note(note));
-                }
+            Input::read(path).map_or_else(Outcome::from, |input| {
+                let estimate = Estimate::start(&input.name);
+                self.solve(&input, control, &|progress| {
+                    if let Some(note) = estimate.update(progress.done, progress.total) {
+                        bar.suspend(|| console::note(note));
+                    }
+                })
             })
         };
         // Workers share the memory limit, and a share must hold the input too. A file that is too
@@ -150,7 +172,7 @@ impl Batch<'_> {
             let left = share.checked_sub(file.len().checked_mul(BYTES_PER_INPUT_BYTE)?)?;
             let _shared = memory.read();
             let outcome = solve_under(path, whole.threads(threads_each).memory_limit(left));
-            Some(outcome).filter(|outcome| !outcome.as_ref().is_err_and(|e| e.is::<OverLimit>()))
+            (!outcome.report.as_ref().is_err_and(|e| e.is::<OverLimit>())).then_some(outcome)
         };
         // This runs on one thread only, because the allocator keeps what each thread has freed.
         let solve_alone = |path| {
@@ -162,13 +184,13 @@ impl Batch<'_> {
             scope.spawn(move |_| {
                 // Sending fails once printing has, and that leaves the other files unsolved.
                 let files = self.files.iter().enumerate().par_bridge();
-                files.try_for_each(|(index, path)| {
+                files.try_for_each(|(index, &path)| {
                     sender.send((index, (path, solve_in_share(path)))).ok()
                 });
             });
             in_order(receiver, self.files.len(), &bar, |(path, outcome)| {
                 let outcome = outcome.unwrap_or_else(|| solve_alone(path));
-                bar.suspend(|| print(outcome))
+                bar.suspend(|| print(path, outcome))
             })
         })
     }

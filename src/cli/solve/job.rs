@@ -1,5 +1,8 @@
 //! Takes one input through a [`Solver`]: parse, solve, time, draw, and gather a [`Report`].
 
+use std::fmt::Display;
+use std::sync::{Mutex, PoisonError};
+
 use anyhow::Result;
 use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
 
@@ -50,15 +53,28 @@ pub struct Job<'a> {
     pub options: &'a Options,
     pub picture: Option<&'a Picture>,
     pub control: Control<'a>,
+    pub(super) warnings: &'a Mutex<Vec<String>>,
 }
 
 impl Job<'_> {
+    /// Warns about this input, on standard error and in its JSON, even if the job then fails. A
+    /// warning that is repeated, as by timed runs, is given once.
+    pub fn warn(&self, message: impl Display) {
+        let message = format!("{}: {message}", self.input.name);
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warnings.contains(&message) {
+            warnings.push(message);
+        }
+    }
+
     pub fn run<S: Solver>(self, solver: &S) -> Result<Report> {
         let Self { input, options, control, .. } = self;
         S::admit(&input.bytes, options).map_err(|error| error.context(input.name.clone()))?;
         let work = || {
             let (parsed, warnings) = S::parse(&input.bytes).map_err(|e| input.explain(&e))?;
             let solved = solver.solve(&parsed, options, control);
+            // A skipped line may be why the search failed.
+            let solved = solved.inspect_err(|_| warnings.iter().for_each(|line| self.warn(line)));
             anyhow::Ok((solved.map_err(|e| e.context(input.name.clone()))?, parsed, warnings))
         };
         let outcome = match options.repeat {

@@ -8,7 +8,7 @@ mod job;
 mod options;
 mod report;
 
-pub use batch::{run, run_as};
+pub use batch::{run, run_as, show};
 pub use job::{Job, Solver, stopped};
 pub use options::{Options, Part};
 pub use report::{Answer, Bounds, Facts, Move, Number, Report};

@@ -2,6 +2,7 @@
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use clap::{ValueEnum, ValueHint};
@@ -42,13 +43,15 @@ pub struct Options {
     #[command(flatten)]
     pub resources: Resources,
 
-    /// Whether another output goes to standard output, in place of the report.
     #[arg(skip)]
-    pub stdout_is_taken: bool,
+    pub declared: Mutex<Declared>,
+}
 
-    /// The outputs that have been checked so far.
-    #[arg(skip)]
-    pub outputs: Vec<PathBuf>,
+/// The outputs and further inputs that have been declared so far, each with its option.
+#[derive(Debug, Default)]
+pub struct Declared {
+    inputs: Vec<(String, PathBuf)>,
+    outputs: Vec<(String, Destination)>,
 }
 
 /// A part of a puzzle as published.
@@ -61,25 +64,59 @@ pub enum Part {
 }
 
 impl Options {
-    /// Checks a file that `option` writes about the one input.
-    pub fn destination(&mut self, option: &str, path: &Path) -> Result<Destination> {
-        let input = match &self.files[..] {
-            [] => Path::new(STDIN),
-            [file] => file,
-            _ => return Err(console::usage(format!("{option} is for one input, not several"))),
-        };
-        if self.outputs.iter().chain(&self.picture).any(|other| other == path) {
-            return Err(console::usage(format!("{option} needs a file of its own")));
-        }
-        let destination = Destination::new(path, &[input])?;
-        self.outputs.push(path.to_owned());
-        if destination.is_stdout() {
-            if self.stdout_is_taken || self.json {
-                return Err(console::usage(format!("{option} cannot share standard output")));
+    /// The inputs to solve.
+    pub fn inputs(&self) -> Vec<&Path> {
+        let stdin = self.files.is_empty().then_some(Path::new(STDIN));
+        self.files.iter().map(PathBuf::as_path).chain(stdin).collect()
+    }
+
+    /// Declares a further file that `option` reads, so that no output replaces it. This may come
+    /// before or after the outputs, and during a job for a file that an input names.
+    pub fn input(&self, option: &str, path: &Path) -> Result<()> {
+        let mut declared = self.declared();
+        if path == STDIN {
+            let other = declared.inputs.iter().find(|(_, other)| other == STDIN);
+            let main = self.inputs().contains(&path).then_some("the input");
+            if let Some(other) = main.or(other.map(|(option, _)| &option[..])) {
+                let message = format!("only one of {other} and {option} can be standard input");
+                return Err(console::usage(message));
             }
-            self.stdout_is_taken = true;
         }
+        declared.outputs.iter().try_for_each(|(_, output)| output.spare(path))?;
+        declared.inputs.push((option.to_owned(), path.to_owned()));
+        Ok(())
+    }
+
+    /// Checks a file that `option` writes about the one input, against every input and output.
+    pub fn destination(&mut self, option: &str, path: &Path) -> Result<Destination> {
+        self.output(option, path)
+    }
+
+    pub(super) fn output(&self, option: &str, path: &Path) -> Result<Destination> {
+        if self.files.len() > 1 {
+            return Err(console::usage(format!("{option} is for one input, not several")));
+        }
+        let destination = Destination::new(path, &self.inputs())?;
+        if destination.is_stdout() && (self.json || self.stdout_is_taken()) {
+            return Err(console::usage(format!("{option} cannot share standard output")));
+        }
+        let mut declared = self.declared();
+        declared.inputs.iter().try_for_each(|(_, input)| destination.spare(input))?;
+        if let Some((other, _)) = declared.outputs.iter().find(|it| it.1.is_same_as(&destination)) {
+            let message = format!("{option} needs a file of its own, and {other} writes this one");
+            return Err(console::usage(message));
+        }
+        declared.outputs.push((option.to_owned(), destination.clone()));
         Ok(destination)
+    }
+
+    /// Whether another output goes to standard output, in place of the report.
+    pub fn stdout_is_taken(&self) -> bool {
+        self.declared().outputs.iter().any(|(_, output)| output.is_stdout())
+    }
+
+    fn declared(&self) -> MutexGuard<'_, Declared> {
+        self.declared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The same for an array, if `option` was given.

@@ -1,14 +1,16 @@
 //! The results for one input, as text or as JSON.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anstyle::Style;
 use anyhow::Result;
 use leastway::Warning;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::options::Options;
 use crate::cli::console::{self, escaped};
+use crate::cli::input::STDIN;
 use crate::cli::output::{self, paint};
 use crate::cli::timing::Timing;
 
@@ -26,11 +28,29 @@ pub struct Report {
     pub facts: Facts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timing: Option<Timing>,
+    /// What the parser skipped. Printing them adds them to the JSON.
     #[serde(skip)]
     pub warnings: Vec<Warning>,
     /// The answers are still worth printing when a later step fails, such as saving a picture.
-    #[serde(skip)]
+    #[serde(rename = "error", serialize_with = "message", skip_serializing_if = "Option::is_none")]
     pub failure: Option<anyhow::Error>,
+}
+
+fn message<S: Serializer>(error: &Option<anyhow::Error>, out: S) -> Result<S::Ok, S::Error> {
+    error.as_ref().map(|error| format!("{error:#}")).serialize(out)
+}
+
+/// Prints the line of JSON for an input that failed.
+pub(super) fn print_failure(path: &Path, error: &anyhow::Error) -> Result<()> {
+    #[derive(Serialize)]
+    struct Failure<'a> {
+        file: &'a str,
+        error: String,
+    }
+    let file = if path == STDIN { "standard input".into() } else { path.to_string_lossy() };
+    let mut out = output::stdout();
+    output::json_line(&mut out, &Failure { file: &file, error: format!("{error:#}") })?;
+    Ok(out.flush()?)
 }
 
 /// One result.
@@ -106,7 +126,7 @@ impl Report {
     /// Prints the warnings and the results in the form that the options ask for.
     pub fn print(&self, options: &Options) -> Result<()> {
         console::skipped(&escaped(&self.file), &self.warnings);
-        if options.stdout_is_taken {
+        if options.stdout_is_taken() {
             return Ok(());
         }
         let mut out = output::stdout();
