@@ -5,16 +5,13 @@
 use std::fmt;
 
 use crate::intcode;
-use crate::text::{self, Format, Line, ParseError, Text};
+use crate::text::{self, Format, Line, ParseError, Signature, Text};
 
 const ANY: Format = Format {
     what: "puzzle input",
     starts_row: |line| text::starts_with_number(line) || is_drawn(line),
     has_comments: false,
 };
-/// How NumPy arrays, PNG and PGM pictures and Moving AI maps start.
-const RASTER_SIGNS: [&[u8]; 7] =
-    [b"\x93NUMPY", b"\x89PNG", b"P2\n", b"P2\r", b"P5\n", b"P5 ", b"type octile"];
 /// The numbers that are weighed. A program starts with code, whatever tables follow it.
 const SAMPLED_NUMBERS: usize = 64;
 /// The digits of an Intcode instruction with three modes.
@@ -56,7 +53,7 @@ impl Puzzle {
         if let Some(puzzle) = Self::as_published(bytes) {
             return Ok(puzzle);
         }
-        if RASTER_SIGNS.iter().any(|sign| bytes.starts_with(sign)) {
+        if Signature::of(bytes).is_some_and(|format| !matches!(format, Signature::Unread(..))) {
             return Ok(Self::Raster);
         }
         let head = Text::head(bytes)?;
@@ -198,7 +195,7 @@ fn is_matrix(lines: &[Line<'_>]) -> bool {
     let mut widths = Vec::new();
     // The start of a long list ends in an error, and the rows before that still count.
     let _ = text::for_each_row(lines, |row| {
-        widths.push(row.iter().flat_map(text::cells).count());
+        widths.push(row.iter().flat_map(|line| text::cells(line.text)).count());
         Ok(())
     });
     let [first, middle @ .., last] = &widths[..] else { return false };

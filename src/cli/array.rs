@@ -5,14 +5,14 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use npyz::{DType, WriteOptions, WriterBuilder};
+use bytemuck::NoUninit;
 
 use super::console;
 use super::destination::Destination;
 
 /// A number that an array can hold.
-pub trait Number: npyz::Serialize + Display {
-    /// NumPy's name for its type.
+pub trait Number: NoUninit + Display {
+    /// NumPy's name for its type, in little-endian order.
     const TYPE: &'static str;
 }
 
@@ -62,11 +62,15 @@ impl ArrayFile {
             // The buffer's type is known here, so writing one number is a copy and not a call.
             let mut out = BufWriter::with_capacity(1 << 16, out);
             if self.is_numpy {
-                let dtype = DType::Plain(T::TYPE.parse()?);
-                let options = WriteOptions::new().dtype(dtype).shape(&[rows, columns]);
-                let mut array = options.writer(&mut out).begin_nd()?;
-                array.extend(numbers)?;
-                array.finish()?;
+                out.write_all(&numpy_header(T::TYPE, rows, columns))?;
+                for number in numbers {
+                    let bytes = bytemuck::bytes_of(&number);
+                    if cfg!(target_endian = "little") {
+                        out.write_all(bytes)?;
+                    } else {
+                        bytes.iter().rev().try_for_each(|&byte| out.write_all(&[byte]))?;
+                    }
+                }
             } else {
                 for column in (0..rows).flat_map(|_| 1..=columns) {
                     let number = numbers.next().expect("there is a number for each cell");
@@ -76,4 +80,11 @@ impl ArrayFile {
             Ok(out.flush()?)
         })
     }
+}
+
+/// Version 1.0 of the header, padded to 128 bytes as NumPy pads it. Any shape fits.
+fn numpy_header(kind: &str, rows: u64, columns: u64) -> Vec<u8> {
+    let fields =
+        format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({rows}, {columns}), }}");
+    [b"\x93NUMPY\x01\x00\x76\x00", format!("{fields:117}\n").as_bytes()].concat()
 }

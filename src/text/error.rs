@@ -6,6 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::line::Line;
+use crate::Stopped;
 
 /// The most characters of input that a message quotes.
 const QUOTED: usize = 40;
@@ -18,9 +19,22 @@ const CONTEXT: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError(Box<Details>);
 
+/// The setting of a [`Reader`](crate::raster::Reader) that would let a refused input be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Saying which [`Names`](crate::raster::Names) a table has.
+    Names,
+    /// Saying what a picture's [`Pixels`](crate::raster::Pixels) mean.
+    Pixels,
+    /// A higher limit on memory.
+    MemoryLimit,
+}
+
 /// Boxed, so that a parser's `Result` is no larger than its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    remedy: Option<Remedy>,
     message: String,
     place: Option<Place>,
     hint: Option<String>,
@@ -35,6 +49,11 @@ struct Place {
 }
 
 impl ParseError {
+    /// The setting that would let the input be read as it is, if there is one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
     /// The cause, without the place or the fix.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -64,13 +83,12 @@ impl ParseError {
 
     /// An error about the input as a whole.
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Details { message: message.into(), place: None, hint: None }))
+        Self(Box::new(Details { remedy: None, message: message.into(), place: None, hint: None }))
     }
 
     /// An error that points at `part`, a slice of `line.whole` that may be empty.
     pub(crate) fn at(line: &Line<'_>, part: &str, message: impl Into<String>) -> Self {
-        let offset = part.as_ptr().addr() - line.whole.as_ptr().addr();
-        let (before, after) = (&line.whole[..offset], &line.whole[offset + part.len()..]);
+        let (before, after) = line.around(part);
         let mut excerpt = String::new();
         let shown = before.char_indices().nth_back(CONTEXT - 1).map_or(0, |(start, _)| start);
         if shown > 0 {
@@ -97,6 +115,11 @@ impl ParseError {
     /// Adds the likely fix.
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
         self
     }
 
@@ -135,6 +158,16 @@ impl fmt::Display for ParseError {
 }
 
 impl std::error::Error for ParseError {}
+
+impl From<Stopped> for ParseError {
+    fn from(cause: Stopped) -> Self {
+        let error = Self::new(cause.to_string());
+        match cause {
+            Stopped::MemoryLimit { .. } => error.with_remedy(Remedy::MemoryLimit),
+            _ => error,
+        }
+    }
+}
 
 /// A line of input that was skipped, such as a title, a code fence or a blank line between rows.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-/// One line that is not blank.
+/// One line of a text.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
     /// Counted from 1.
@@ -13,6 +13,14 @@ pub(crate) struct Line<'a> {
     pub(crate) text: &'a str,
     /// Whether it is a title or the like, between lines of data.
     pub(crate) is_remark: bool,
+}
+
+impl<'a> Line<'a> {
+    /// What comes before and after `part`, a slice of [`whole`](Self::whole) that may be empty.
+    pub(super) fn around(&self, part: &str) -> (&'a str, &'a str) {
+        let offset = part.as_ptr().addr() - self.whole.as_ptr().addr();
+        (&self.whole[..offset], &self.whole[offset + part.len()..])
+    }
 }
 
 /// The text without the backticks of a chat program, or the triple quotes of a string.
@@ -37,8 +45,13 @@ pub(super) fn unwrapped(text: &str) -> &str {
     literal.map_or(text, unfenced)
 }
 
-/// The lines that are not blank. LF, CRLF and CR each end one.
+/// The lines that are not blank.
 pub(super) fn split(text: &str) -> impl Iterator<Item = Line<'_>> {
+    split_all(text).filter(|line| !line.text.is_empty())
+}
+
+/// Every line. LF, CRLF and CR each end one.
+pub(super) fn split_all(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut rest = text;
     let wholes = iter::from_fn(move || {
         if rest.is_empty() {
@@ -50,15 +63,12 @@ pub(super) fn split(text: &str) -> impl Iterator<Item = Line<'_>> {
         rest = rest.strip_prefix('\n').unwrap_or(rest);
         Some(whole)
     });
-    wholes
-        .zip(1..)
-        .map(|(whole, number)| Line {
-            number,
-            whole,
-            text: whole.trim_matches(is_blank),
-            is_remark: false,
-        })
-        .filter(|line| !line.text.is_empty())
+    wholes.zip(1..).map(|(whole, number)| Line {
+        number,
+        whole,
+        text: whole.trim_matches(is_blank),
+        is_remark: false,
+    })
 }
 
 /// White space, and what else is invisible at the edge of a line: the Ctrl-Z that ends a DOS file,

@@ -7,25 +7,35 @@
 //! | `mod.rs` | Decodes the bytes, and finds the lines of data among them. |
 //! | `line.rs` | Splits lines, and takes off what source code and chat programs put round data. |
 //! | `remark.rs` | The one rule for what is not data. A *remark* is a line that it lets us skip. |
-//! | `table.rs` | Splits lines of data into rows and cells. |
+//! | `row.rs` | Splits lines of data into rows and cells. |
+//! | `table.rs` | The one reader of a table of numbers, for grids and rasters. |
+//! | `doubt.rs` | The tables that are refused because they could be read in two ways. |
+//! | `signature.rs` | The formats that a file's first bytes give away. |
 //! | `mistake.rs` | Files that are plainly no input. |
 //! | `error.rs` | Errors and warnings. |
 
+mod doubt;
 mod error;
 mod line;
 mod mistake;
 mod remark;
+mod row;
+mod signature;
 mod table;
 
 use std::borrow::Cow;
 
 use encoding_rs::UTF_8;
 
-pub use error::{ParseError, Warning};
+pub use doubt::Names;
+pub(crate) use doubt::check_square;
+pub use error::{ParseError, Remedy, Warning};
 pub(crate) use line::Line;
 use remark::Rule;
 pub(crate) use remark::{starts_with_number, uncommented};
-pub(crate) use table::{block_starts, cells, check_spacing, for_each_row, is_list};
+pub(crate) use row::{cells, check_spacing, for_each_row, is_list};
+pub(crate) use signature::Signature;
+pub(crate) use table::{Contents, Table, number};
 
 /// The most lines of data in an input that is not clean. Each takes 48 bytes to list.
 const MAX_LINES: usize = 10_000_000;

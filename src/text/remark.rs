@@ -6,6 +6,8 @@
 
 use std::ops::RangeInclusive;
 
+use super::row;
+
 /// What programs write in a cell that has no value. These are not words.
 const NO_VALUE: [&str; 8] = ["nan", "na", "n/a", "#n/a", "inf", "infinity", "none", "null"];
 /// How the word after a number starts, in a title such as "15 December" or "100 x 100".
@@ -54,7 +56,7 @@ impl<'a> Rule<'a> {
             return self.noted_answers <= MOST_NOTED_ANSWERS;
         }
         let shape = self.shape.get_or_insert_with(|| Shape::of(self.row.1));
-        number < self.row.0 && is_heading(text, shape.cells)
+        number < self.row.0 && is_heading(text, self.row.1)
             || !shape.fits(text) && (is_prose(text) || is_comment(text) || is_fence(text))
     }
 }
@@ -171,16 +173,20 @@ fn is_answer(text: &str) -> bool {
     (first.starts_with("part") || first.starts_with("answer")) && is_prose(text)
 }
 
-/// A name for each of the columns, and no two alike.
-fn is_heading(text: &str, columns: usize) -> bool {
-    let mut names: Vec<_> = fields(text).map(str::to_ascii_lowercase).collect();
+/// A name for each of the columns of `row`, and no two alike. NumPy writes a `#` before them.
+pub(super) fn is_heading(text: &str, row: &str) -> bool {
+    let text = text.strip_prefix("# ").unwrap_or(text);
+    let mut names: Vec<_> = match row::separator(row) {
+        None if starts_with_number(row) => row::cells(text).map(str::to_ascii_lowercase).collect(),
+        _ => fields(text).map(str::to_ascii_lowercase).collect(),
+    };
     let [first, second, ..] = &names[..] else { return false };
     let is_numbered =
         ROW_NUMBERS.contains(&first.as_str()) && !matches!(&second[..], "col" | "column");
     names.sort_unstable();
     names.dedup();
     let is_name = |name: &String| name.starts_with(char::is_alphabetic) && !is_no_value(name);
-    !is_numbered && names.len() == columns && names.iter().all(is_name)
+    !is_numbered && names.iter().all(is_name) && names.len() == row::cells(row).count()
 }
 
 /// The cells of a spreadsheet's line that are not empty.

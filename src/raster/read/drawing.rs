@@ -63,6 +63,9 @@ pub(super) fn read(
     // Where spaces are floor, a blank line may be a row.
     let may_join = size.rows == size.columns && margins.is_none();
     text::check_spacing(&lines, FORMAT.what, may_join, warnings)?;
+    if lines.iter().all(|line| line.text.bytes().all(|cell| cell.is_ascii_digit())) {
+        text::check_square(text, &lines, size.rows, size.columns)?;
+    }
     let mut raster = size.raster(costs)?;
     (raster.start, raster.goal) = (start.unwrap_or(raster.start), goal.unwrap_or(raster.goal));
     Ok(raster)

@@ -19,18 +19,10 @@ mod table;
 pub use moving_ai::Scenario;
 
 use super::Raster;
-use crate::text::{ParseError, Text, Warning};
+use crate::text::{ParseError, Signature, Text, Warning};
 
 /// The lines that are weighed to tell one kind of text from another.
 const SAMPLED_LINES: usize = 32;
-
-/// How the files that people try next start, what they are, and what to do with them.
-const OTHER_FORMATS: [(&[&[u8]], &str, &str); 4] = [
-    (&[b"PK\x03\x04"], "a ZIP archive, such as .npz or .xlsx", "save one array as .npy or CSV"),
-    (&[b"II*\0", b"MM\0*", b"II+\0"], "a TIFF picture", "read its band, and save that as .npy"),
-    (&[b"\xff\xd8\xff", b"GIF8"], "a JPEG or GIF picture", "save it as a greyscale PNG"),
-    (&[b"P1\n", b"P1\r", b"P4\n", b"P4 "], "a PBM picture", "save it as PGM or PNG"),
-];
 
 impl<'a> Raster<'a> {
     /// Reads a raster in any of these formats. Bytes in a row-major array or a raw PGM are used
@@ -74,16 +66,16 @@ impl<'a> Raster<'a> {
 }
 
 fn read<'a>(bytes: &'a [u8], warnings: &mut Vec<Warning>) -> Result<Raster<'a>, ParseError> {
-    if bytes.starts_with(npy::MAGIC) {
-        return npy::read(bytes);
-    } else if bytes.starts_with(picture::PNG_MAGIC) {
-        return picture::png(bytes);
-    } else if picture::is_pgm(bytes) {
-        return picture::pgm(bytes);
-    }
-    let starts_with = |signs: &[&[u8]]| signs.iter().any(|sign| bytes.starts_with(sign));
-    if let Some((_, what, fix)) = OTHER_FORMATS.iter().find(|(signs, ..)| starts_with(signs)) {
-        return Err(ParseError::new(format!("this is {what}, which is not read")).with_hint(*fix));
+    match Signature::of(bytes) {
+        Some(Signature::Npy) => return npy::read(bytes),
+        Some(Signature::Png) => return picture::png(bytes),
+        Some(Signature::Pgm) => return picture::pgm(bytes),
+        Some(Signature::Unread(what, fix)) => {
+            return Err(
+                ParseError::new(format!("this is {what}, which is not read")).with_hint(fix)
+            );
+        }
+        Some(Signature::MovingAi) | None => {}
     }
 
     let text = Text::decode(bytes)?;
@@ -95,6 +87,6 @@ fn read<'a>(bytes: &'a [u8], warnings: &mut Vec<Warning>) -> Result<Raster<'a>, 
     if drawn > sample().filter(|line| table::is_row(line)).count() {
         drawing::read(&text, warnings)
     } else {
-        table::read(&text, warnings)
+        table::read(&text, None, &crate::Control::new().account(), warnings)
     }
 }

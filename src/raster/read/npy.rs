@@ -1,31 +1,34 @@
-//! Reads NumPy's `.npy` arrays. `npyz` reads the header, and the numbers are used where they lie
-//! whenever their type and order allow it.
+//! Reads NumPy's `.npy` arrays, whose numbers are used where they lie.
+//!
+//! The crates for this format bring a parser of all Python's literals, which is slow to build. The
+//! header of an array of numbers is only three plain fields, so it is read here.
 
 use std::borrow::Cow;
 
 use bytemuck::Pod;
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::size::{MAX_CELLS, Size, broken, copy_of, numbers, room};
+use super::size::{Size, broken, copy_of, numbers, room};
 use crate::ParseError;
 use crate::raster::{Cost, Raster};
 
-pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
-
 /// NumPy itself refuses a longer header.
 const MAX_HEADER_BYTES: usize = 10_000;
-/// An array of numbers has two. The header's parser takes twice as long for each one that it is in.
-const MAX_BRACKETS: usize = 4;
-/// A shape within the limit has fewer. The header's parser multiplies its numbers without a check.
-const MAX_DIGITS: usize = 16;
 /// The side of the squares in which an array is transposed, so that each stays in the cache.
 const SQUARE: usize = 32;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
-    check_header(bytes)?;
-    let mut data = bytes;
-    let header = NpyHeader::from_reader(&mut data).map_err(|cause| broken("array", cause))?;
-    let size = match *header.shape() {
+    let (header, data) =
+        split(bytes).ok_or_else(|| broken("array", "its header is cut short or too long"))?;
+    let lacks = |key| broken("array", format_args!("its header gives no {key}"));
+    let kind = field(&header, "descr").ok_or_else(|| lacks("type"))?;
+    let kind = kind.strip_prefix('\'').and_then(|kind| Some(kind.split_once('\'')?.0));
+    let kind = kind.ok_or_else(|| not_numbers("records"))?;
+    let by_column = match field(&header, "fortran_order") {
+        Some(order) if order.starts_with("True") => true,
+        Some(order) if order.starts_with("False") => false,
+        _ => return Err(lacks("order")),
+    };
+    let size = match shape(&header).ok_or_else(|| lacks("shape"))?[..] {
         [rows, columns] => Size::new(rows, columns)?,
         ref shape => {
             let message = format!("a raster has 2 dimensions, and this array has {}", shape.len());
@@ -33,49 +36,46 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
                 .with_hint("save one layer of it, or reshape it to rows and columns"));
         }
     };
-    let DType::Plain(kind) = header.dtype() else { return Err(not_numbers("records")) };
-    let array = Array {
-        data,
-        size,
-        is_swapped: ![Endianness::of_machine(), Endianness::Irrelevant]
-            .contains(&kind.endianness()),
-        by_column: header.order() == Order::Fortran,
-    };
-    match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Bool | TypeChar::Uint, 1) => array.raster::<u8>(),
-        (TypeChar::Uint, 2) => array.raster::<u16>(),
-        (TypeChar::Uint, 4) => array.raster::<u32>(),
-        (TypeChar::Uint, 8) => array.raster::<u64>(),
-        (TypeChar::Int, 1) => array.raster::<i8>(),
-        (TypeChar::Int, 2) => array.raster::<i16>(),
-        (TypeChar::Int, 4) => array.raster::<i32>(),
-        (TypeChar::Int, 8) => array.raster::<i64>(),
-        (TypeChar::Float, 2) => size.raster(copy_of(array.numbers()?.iter().map(half_float))?),
-        (TypeChar::Float, 4) => array.raster::<f32>(),
-        (TypeChar::Float, 8) => array.raster::<f64>(),
-        _ => Err(not_numbers(&format!("type {kind}"))),
+    let is_swapped = kind.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
+    let array = Array { data, size, is_swapped, by_column };
+    match kind.strip_prefix(['<', '>', '|', '=']).unwrap_or(kind) {
+        "b1" | "u1" => array.raster::<u8>(),
+        "u2" => array.raster::<u16>(),
+        "u4" => array.raster::<u32>(),
+        "u8" => array.raster::<u64>(),
+        "i1" => array.raster::<i8>(),
+        "i2" => array.raster::<i16>(),
+        "i4" => array.raster::<i32>(),
+        "i8" => array.raster::<i64>(),
+        "f2" => size.raster(copy_of(array.numbers()?.iter().map(half_float))?),
+        "f4" => array.raster::<f32>(),
+        "f8" => array.raster::<f64>(),
+        _ => Err(not_numbers(&format!("type {}", ParseError::quote(kind)))),
     }
 }
 
-/// Refuses a header that would make its parser overflow, or allocate or recurse without bound.
-fn check_header(bytes: &[u8]) -> Result<(), ParseError> {
-    let (length, text) = match bytes[MAGIC.len()..] {
-        [1, _, a, b, ref text @ ..] => (u32::from_le_bytes([a, b, 0, 0]), text),
-        [_, _, a, b, c, d, ref text @ ..] => (u32::from_le_bytes([a, b, c, d]), text),
-        _ => (u32::MAX, bytes),
+/// The header, with no white space and one kind of quote, and the bytes after it.
+fn split(bytes: &[u8]) -> Option<(String, &[u8])> {
+    let (length, rest) = match *bytes.strip_prefix(b"\x93NUMPY")? {
+        [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return None,
     };
-    let text = text.get(..length as usize).filter(|text| text.len() <= MAX_HEADER_BYTES);
-    let text = text.ok_or_else(|| broken("array", "its header is cut short or too long"))?;
-    if text.iter().filter(|byte| b"([{".contains(byte)).count() > MAX_BRACKETS {
-        return Err(not_numbers("records"));
-    }
-    let words = text.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
-    let numbers = words.filter(|word| word.first().is_some_and(u8::is_ascii_digit));
-    if numbers.map(<[u8]>::len).sum::<usize>() > MAX_DIGITS {
-        let message = format!("this array's shape is past the limit of {MAX_CELLS} cells");
-        return Err(ParseError::new(message));
-    }
-    Ok(())
+    let (header, data) = rest.split_at_checked(length as usize)?;
+    let plain = header.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let plain = plain.map(|&byte| if byte == b'"' { '\'' } else { byte.into() });
+    (header.len() <= MAX_HEADER_BYTES).then(|| (plain.collect(), data))
+}
+
+/// The header from the value of `key` on.
+fn field<'a>(header: &'a str, key: &str) -> Option<&'a str> {
+    Some(header.split_once(&format!("'{key}':"))?.1)
+}
+
+fn shape(header: &str) -> Option<Vec<u64>> {
+    let (sides, _) = field(header, "shape")?.strip_prefix(['(', '['])?.split_once([')', ']'])?;
+    // Python 2 wrote an L after a long integer.
+    sides.split_terminator(',').map(|side| side.trim_end_matches('L').parse().ok()).collect()
 }
 
 fn not_numbers(what: &str) -> ParseError {

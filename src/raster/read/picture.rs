@@ -13,8 +13,6 @@ use crate::ParseError;
 use crate::limits::memory;
 use crate::raster::{Cost, Raster};
 
-pub(super) const PNG_MAGIC: &[u8] = b"\x89PNG\r\n\x1a\n";
-
 /// The most that the compression in a PNG can shrink its data.
 const GREATEST_SHRINKAGE: u64 = 1032;
 /// The most bytes that a PNG may unpack to, which is as many as an input may have.
@@ -55,11 +53,6 @@ pub(super) fn png(bytes: &[u8]) -> Result<Raster<'static>, ParseError> {
         BitDepth::Sixteen => grey::<u16>(size, channels, big_endian(&samples)?.into_owned().into()),
         _ => grey::<u8>(size, channels, samples.into()),
     }
-}
-
-/// Whether the bytes start as a PGM does, or as its twin for colour.
-pub(super) fn is_pgm(bytes: &[u8]) -> bool {
-    matches!(bytes, [b'P', b'2' | b'3' | b'5' | b'6', gap, ..] if gap.is_ascii_whitespace())
 }
 
 pub(super) fn pgm(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {

@@ -10,6 +10,7 @@ mod move_lists;
 mod programs;
 mod rasters;
 mod recognise;
+mod tables;
 
 use forms::{GRID, PROGRAM, saved_forms};
 

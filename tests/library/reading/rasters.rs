@@ -14,7 +14,10 @@ const SCENARIOS: &str = "version 1\n0\tmy map.map\t3\t2\t0\t0\t2\t1\t3.00\n";
 /// The costs row by row, with 0 for a wall.
 #[track_caller]
 fn costs(input: impl AsRef<[u8]>) -> Vec<Vec<f64>> {
-    let raster = Raster::parse(&input).unwrap();
+    costs_of(&Raster::parse(&input).unwrap())
+}
+
+pub fn costs_of(raster: &Raster<'_>) -> Vec<Vec<f64>> {
     let cost = |row, column| raster.cost(Cell::new(row as u64, column as u64)).unwrap_or(0.0);
     (0..raster.rows()).map(|row| (0..raster.columns()).map(|x| cost(row, x)).collect()).collect()
 }
@@ -111,6 +114,10 @@ fn tables_read_as_people_save_them() {
         "15 20 0\n40 255 7",
         "\u{feff}15;20;-1;\r\n40;255;7;\r\n",
         "15\t20\tinf\n40\t255\t7\n",
+        "\"V1\";\"V2\";\"V3\"\n15,0;20,0;NA\n40,0;255;7",
+        "\"V1\" \"V2\" \"V3\"\n15 20 NA\n40 255 7",
+        "# x0,x1,x2\n15,20,nan\n40,255,7",
+        "15\t20\t3.4028235e+38\t\n40\t255\t7\t\n\t\t\t\n",
         "  15.0,  20,  NaN\n\n  4e1, 255,    7\n",
         "\"15\",\"20\",\"NA\"\n\"40\",\"255\",\"7\"",
         "15,0;20,00;0\n40,000;255;7",
@@ -200,12 +207,13 @@ fn a_broken_raster_is_refused_with_its_cause() {
     let cases: Vec<(Vec<u8>, &str)> = vec![
         (npy("|u1", false, "(2, 2)", &[1; 3]), "take 4 bytes, and it has 3"),
         (npy("|u1", false, "(2, 2)", &[1; 5]), "take 4 bytes, and it has 5"),
-        (npy("|u1", false, "(9999999999, 9999999999)", &[]), "past the limit"),
+        (npy("|u1", false, "(9999999999, 9999999999)", &[]), "cells, not 9999999999 x"),
         (npy("|u1", false, "(99999, 99999)", &[]), "cells, not 99999 x"),
         (npy("|u1", false, "(0, 2)", &[]), "cells, not 0 x 2"),
         (npy("|u1", false, "(2, 1, 2)", &[1; 4]), "this array has 3"),
-        (npy("|u1", false, &"(".repeat(50), &[]), "records"),
-        (npy("<c8", false, "(1, 1)", &[1; 8]), "type <c8"),
+        (npy("|u1", false, &"(".repeat(50), &[]), "gives no shape"),
+        (b"\x93NUMPY\x01\x00\x0c\x00{'descr': [(".into(), "records"),
+        (npy("<c8", false, "(1, 1)", &[1; 8]), "type \"<c8\""),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "cut short or too long"),
         (huge, "too short for 30000 x 30000"),
         (png(2, (ColorType::Indexed, BitDepth::Eight), &[0, 2]), "0,1 is in colour"),
@@ -219,7 +227,7 @@ fn a_broken_raster_is_refused_with_its_cause() {
         (b"1\t\t3\n4\t5\n".into(), "an empty cell"),
         (b"1,234;5\n6;7\n".into(), "a fraction or thousands"),
         (b"1.234;5\n6;7\n".into(), "a fraction or thousands"),
-        (b"0,1,2\n5,6,7\n".into(), "number the columns"),
+        (b"0,1,2\n5,6,7\n".into(), "name or number the columns"),
         (b"[[1 2 ... 8 9]]".into(), "left out"),
         (b"[\"123\", \"456\"]".into(), "list of strings"),
         (b"1 2\n3 4\n\n5 6\n7 8\n".into(), "line 4"),
