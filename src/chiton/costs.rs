@@ -2,7 +2,7 @@
 
 use super::grid::Lift;
 use super::view::View;
-use crate::grid::{ByteBlock, Cells, Costs, SIDE, Spot, prefetch_block};
+use crate::grid::{Cells, Costs, SIDE, Spot, prefetch_block};
 
 /// For a view that is not mirrored.
 impl Costs for View<'_> {
@@ -18,13 +18,16 @@ impl Costs for View<'_> {
         self.risk(spot).into()
     }
 
-    fn block<'a>(&'a self, origin: Spot, spare: &'a mut ByteBlock) -> (Cells<'a>, usize) {
+    fn block<'a>(&'a self, origin: Spot, spare: &'a mut Vec<f64>) -> (Cells<'a>, usize) {
         let (grid, (mut row, column, mut lift)) =
             (self.cave.grid, self.cave.locate(self.cell(origin)));
         let (risks, height, width) = (grid.padded_risks(), grid.rows(), grid.columns());
         if !self.is_tiled() {
-            return (Cells::Bytes(&risks[row * width + column..]), width);
+            return (Cells::Bytes(&risks[row * width + column..], 0), width);
         }
+        // There is room for a row's worth written past the end.
+        spare.resize((SIDE * SIDE + SIDE) / size_of::<f64>(), 0.0);
+        let spare: &mut [u8] = bytemuck::cast_slice_mut(spare);
         for start in (0..SIDE * SIDE).step_by(SIDE) {
             // Each tile writes a whole row's worth, and the next overwrites what was too much.
             let (mut written, mut column, mut across) = (0, column, lift);
@@ -38,7 +41,7 @@ impl Costs for View<'_> {
             }
             (row, lift) = if row + 1 < height { (row + 1, lift) } else { (0, lift + Lift(1)) };
         }
-        (Cells::Bytes(spare), SIDE)
+        (Cells::Bytes(spare, 0), SIDE)
     }
 
     fn prefetch(&self, origin: Spot) {

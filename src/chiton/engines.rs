@@ -139,18 +139,9 @@ impl<'a> Engines<'a> {
                 Err(stopped) => return Err(stopped.into()),
             }
         }
-        let budget = match dijkstra_fits {
-            true => Budget::of_dijkstra(self.view.size(), Rules::four(), true),
-            false => Budget::UNLIMITED,
-        };
-        match self.blocks(cpu, budget, wanted) {
-            Ok(Some(found)) => Ok(found),
-            Err(Stopped::MemoryLimit { .. }) | Ok(None) if dijkstra_fits => {
-                Ok(self.dijkstra(wanted)?)
-            }
-            Ok(None) => unreachable!("the budget had no limit"),
-            Err(stopped) => Err(stopped.into()),
-        }
+        let budget =
+            dijkstra_fits.then(|| Budget::of_dijkstra(self.view.size(), Rules::four(), true));
+        Ok(self.blocks(cpu, budget, wanted)?.map_or_else(|| self.dijkstra(wanted), Ok)?)
     }
 
     /// The rows and the columns from the start to the goal.
@@ -199,27 +190,28 @@ impl<'a> Engines<'a> {
     fn blocks(
         &self,
         cpu: Cpu,
-        budget: Budget,
+        budget: Option<Budget>,
         wanted: Wanted,
     ) -> Result<Option<Found<'a>>, Stopped> {
         let Self { view, control, account, .. } = *self;
         let goals = if wanted == Wanted::Field { &[] } else { &self.ends[1..] };
-        let query =
-            Query { rules: Rules::four(), starts: &self.ends[..1], goals, max_cost: f64::INFINITY };
+        let (rules, starts, memory) =
+            (Rules::four(), &self.ends[..1], &mut blocks::Memory::default());
+        let query = Query { rules, starts, goals, any_goal: false, max_cost: f64::INFINITY };
         let search = BlockSearch { costs: view, query, cpu, control, account, budget };
         let found = |risk, trail| Found { risk, engine: Engine::Blocks, trail };
 
         let mut trail = self.trail(*view, wanted == Wanted::Field)?;
         if let Some(field) = trail.field() {
-            let filled = search.fill(&mut field.low_bytes, blocks::low_byte)?;
+            let filled = search.fill(memory, &mut field.low_bytes, blocks::low_byte)?;
             return Ok(filled.map(|()| found(0, trail)));
         }
         // In a tiled cave, the search covers most of the box round its ends. If even half of that
         // would not fit, it is refused now, and not after it has filled the memory.
-        if view.is_tiled() {
+        if view.is_tiled() && budget.is_none() {
             drop(account.claim(blocks::bytes_for(self.offsets().0 * self.offsets().1 / 2))?);
         }
-        let explored = search.explore()?.map(Box::new);
+        let explored = search.explore(memory)?.map(Box::new);
         Ok(explored.map(|explored| found(explored.totals()[0] as u64, Trail::Blocks(explored))))
     }
 

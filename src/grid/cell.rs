@@ -16,6 +16,11 @@ impl Cell {
     pub const fn new(row: u64, column: u64) -> Self {
         Self { row, column }
     }
+
+    #[inline]
+    pub(crate) fn at((row, column): super::Spot) -> Self {
+        Self::new(row as u64, column as u64)
+    }
 }
 
 impl fmt::Display for Cell {

@@ -8,6 +8,7 @@
 //! | `flood.rs` | Dijkstra's search in one byte a cell, for the simplest rules. |
 //! | `queue.rs` | Their two priority queues: a ring of buckets and a radix heap. |
 //! | `walk.rs` | A best route, from the distances that a search left. |
+//! | `tree.rs` | Every cell's step towards its start, from a whole field. |
 //! | `field.rs` | Every cell's distance in one byte. |
 //!
 //! A cell's *cost* is the price of entering it, and its *distance* is the least total from a start.
@@ -22,16 +23,21 @@ mod field;
 mod flood;
 mod queue;
 mod rules;
+mod tree;
 mod walk;
 
 pub use cell::Cell;
-pub(crate) use costs::{ByteBlock, Cells, Costs, Flat, SIDE, cost_of, prefetch_block, with_slice};
+pub(crate) use costs::{
+    Cells, Costs, Flat, NO_BYTE, SIDE, byte_cost, float_cost, prefetch_block, with_slice,
+};
 pub(crate) use dijkstra::Dijkstra;
 pub(crate) use field::ByteField;
 pub(crate) use flood::ByteCosts;
 pub(crate) use queue::{Buckets, Radix};
 pub use rules::Rules;
-pub(crate) use walk::Walk;
+pub(crate) use rules::{OFFSETS, Steps, slant};
+pub(crate) use tree::{Ground, Tree};
+pub(crate) use walk::{Level, Walk, squared_distance};
 
 /// A row and a column that both fit an index.
 pub(crate) type Spot = (usize, usize);
@@ -47,6 +53,8 @@ pub(crate) struct Query<'a> {
     pub(crate) starts: &'a [Spot],
     /// The search ends once these are settled. With none, it settles every cell.
     pub(crate) goals: &'a [Spot],
+    /// Whether the search ends once the cheapest goal is settled.
+    pub(crate) any_goal: bool,
     /// Distances above this need not be right, so long as they stay above it.
     pub(crate) max_cost: f64,
 }

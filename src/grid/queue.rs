@@ -14,6 +14,9 @@ pub(crate) trait Queue {
 
     /// Queues `cell` with a `key` no less than the last one popped.
     fn push(&mut self, key: u64, cell: usize);
+
+    /// Empties it for another search, and keeps its memory.
+    fn clear(&mut self);
 }
 
 /// One bucket for each pending key (Dial's algorithm). No key may be `RING` or more beyond the
@@ -45,6 +48,11 @@ impl<const RING: usize> Queue for Buckets<RING> {
     fn push(&mut self, key: u64, cell: usize) {
         self.ring[key as usize % RING].push(cell);
     }
+
+    fn clear(&mut self) {
+        self.key = 0;
+        self.ring.iter_mut().for_each(Vec::clear);
+    }
 }
 
 /// A monotone radix heap, for keys any distance apart.
@@ -67,5 +75,9 @@ impl Queue for Radix {
     #[inline]
     fn push(&mut self, key: u64, cell: usize) {
         self.0.push(Reverse(key), cell);
+    }
+
+    fn clear(&mut self) {
+        self.0.clear();
     }
 }

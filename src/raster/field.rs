@@ -1,26 +1,42 @@
 //! The distance to every cell, and the routes and nearest starts that follow from it.
 
 use std::fmt;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashSet;
-
-use super::{Engine, Error, Raster};
-use crate::Stopped;
-use crate::grid::{Cell, Rules, Spot, Walk};
-use crate::limits::memory::{self, Account, Claim, Limit};
+use super::{Engine, Error, Raster, fastest};
+use crate::grid::{Cell, Flat, Ground, Rules, Spot, Tree, Walk};
+use crate::limits::memory::{Account, Claim, Limit};
 use crate::limits::pages::Pages;
 
-/// The least cost from the nearest start to every cell of a raster, in eight bytes a cell.
-pub struct Field<'a> {
-    pub(super) raster: &'a Raster<'a>,
+/// The least cost from the nearest start to every cell of a raster, in eight bytes a cell. After a
+/// [reverse](super::Search::reverse) search, it is the cost from every cell to the nearest start.
+///
+/// It borrows nothing. It shares the cells of a raster that [owns](Raster::into_owned) them, and
+/// otherwise keeps a copy.
+///
+/// ```
+/// use leastway::raster::{Cell, Field, Raster, Search};
+///
+/// let to_the_door: Field = Search::new(&Raster::new(3, &[1, 9, 1, 1, 1, 1])?).reverse(true).field()?;
+/// assert_eq!(to_the_door.get(Cell::new(0, 2)), Some(4.0));
+/// assert_eq!(to_the_door.step(Cell::new(0, 2))?, Some(Cell::new(1, 2)));
+/// # Ok::<(), leastway::raster::Error>(())
+/// ```
+pub struct Field {
+    pub(super) raster: Raster<'static>,
     pub(super) rules: Rules,
-    pub(super) starts: Vec<Spot>,
+    /// Each start once, in order, with its label.
+    pub(super) starts: Vec<(Spot, u32)>,
     pub(super) distances: Pages<f64>,
     pub(super) engine: Engine,
     pub(super) memory_limit: Limit,
+    /// The bytes of the distances, and of the costs if they were copied.
+    pub(super) bytes: u64,
+    /// It takes a byte a cell, so it is only made for level ground and for the nearest starts.
+    pub(super) tree: OnceLock<Tree>,
 }
 
-impl Field<'_> {
+impl Field {
     /// What [`nearest`](Self::nearest) gives for a cell that is not reached. As an `i32` it is −1.
     pub const NO_START: u32 = u32::MAX;
 
@@ -31,7 +47,7 @@ impl Field<'_> {
 
     /// The least cost of `cell`, or `None` if it is not reached or is outside the raster.
     pub fn get(&self, cell: Cell) -> Option<f64> {
-        Some(self.at(self.raster.spot(cell)?)).filter(|distance| distance.is_finite())
+        Some(self.at(self.raster.array.spot(cell)?)).filter(|distance| distance.is_finite())
     }
 
     /// The engine that made the field, after any fallback. Never [`Engine::Auto`].
@@ -39,55 +55,93 @@ impl Field<'_> {
         self.engine
     }
 
-    /// The cells of a best route from the nearest start to `cell`, both included. `None` if the
-    /// cell is not reached or is outside the raster.
+    /// The neighbour of `cell` that is next on a best way to its nearest start. `None` at a start,
+    /// and if the cell is not reached or is outside the raster.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] if ground that costs nothing needs a byte a cell, and that passes the
+    /// search's memory limit.
+    pub fn step(&self, cell: Cell) -> Result<Option<Cell>, Error> {
+        let Some(here) = self.reached(cell) else { return Ok(None) };
+        let mut walk =
+            Walk { costs: &self.flat(), rules: self.rules, distance: |spot| self.at(spot) };
+        let next = match walk.step_back(&self.rules.steps(), here, |_| {}) {
+            None if !self.is_start(here) => self.tree()?.step(here),
+            next => next,
+        };
+        Ok(next.map(Cell::at))
+    }
+
+    /// The cells of a best route from the nearest start to `cell`, both included, or the other way
+    /// in a reverse field. `None` if the cell is not reached or is outside the raster.
     ///
     /// # Errors
     ///
     /// [`Error::Stopped`] if the route and the field together pass the search's memory limit.
     pub fn route(&self, cell: Cell) -> Result<Option<Vec<Cell>>, Error> {
-        let Some(goal) = self.get(cell).and(self.raster.spot(cell)) else { return Ok(None) };
-        let account = Account::new(self.memory_limit);
-        let mut claim = account.claim(size_of_val(self.distances()) as u64)?;
-        let distance = |spot| self.at(spot);
-        let starts = self.starts.iter().copied().collect();
-        Ok(Some(route(self.raster, self.rules, &starts, goal, distance, &mut claim)?))
+        let Some(goal) = self.reached(cell) else { return Ok(None) };
+        let (account, mut cells) = (Account::new(self.memory_limit), Vec::new());
+        self.route_into(goal, &mut cells, &mut account.claim(self.bytes)?)?;
+        Ok(Some(cells))
     }
 
-    /// For every cell, row after row, which start is cheapest, counted from 0. A cell that is not
-    /// reached has [`NO_START`](Self::NO_START). Of starts that tie, any one may be named.
+    /// For every cell, row after row, which start is cheapest: its number among the
+    /// [`sources`](super::Search::sources), or else its place in the list of starts, from 0. A cell
+    /// that is not reached has [`NO_START`](Self::NO_START). Of starts that tie, any one may be named.
     ///
     /// # Errors
     ///
-    /// [`Error::Stopped`] if four more bytes a cell pass the search's memory limit.
+    /// [`Error::Stopped`] if five more bytes a cell pass the search's memory limit.
     pub fn nearest(&self) -> Result<Vec<u32>, Error> {
-        let (cells, columns) = (self.distances.len(), self.raster.columns());
-        if self.starts.len() > Self::NO_START as usize {
-            return Err(Stopped::IndexFull { what: "starts", most: Self::NO_START.into() }.into());
+        let cells = self.distances.len() as u64;
+        drop(Account::new(self.memory_limit).claim(self.bytes + 5 * cells)?);
+        Ok(self.tree()?.labels(&self.starts, Self::NO_START)?)
+    }
+
+    pub(super) fn route_into(
+        &self,
+        goal: Spot,
+        cells: &mut Vec<Cell>,
+        claim: &mut Claim<'_>,
+    ) -> Result<(), Error> {
+        let mut pass = |spot| claim.push(cells, Cell::at(spot));
+        let mut walk =
+            Walk { costs: &self.flat(), rules: self.rules, distance: |spot| self.at(spot) };
+        let last = walk.back(goal, |_| false, &mut pass)?;
+        if !self.is_start(last) {
+            let tree = self.tree()?;
+            std::iter::successors(tree.step(last), |&spot| tree.step(spot)).try_for_each(pass)?;
+        }
+        if !self.rules.is_reversed {
+            cells.reverse();
+        }
+        Ok(())
+    }
+
+    fn tree(&self) -> Result<&Tree, Error> {
+        if let Some(tree) = self.tree.get() {
+            return Ok(tree);
         }
         let account = Account::new(self.memory_limit);
-        let mut claim =
-            account.claim(cells as u64 * (size_of::<f64>() + size_of::<u32>()) as u64)?;
-        let mut nearest = memory::with_capacity(cells)?;
-        nearest.resize(cells, Self::NO_START);
-        let index = |(row, column): Spot| row * columns + column;
-        for (number, &start) in self.starts.iter().enumerate().rev() {
-            nearest[index(start)] = number as u32;
-        }
+        let mut claim = account.claim(self.bytes + self.distances.len() as u64)?;
+        let ground =
+            Ground { flat: self.flat(), steps: self.rules.steps(), distances: &self.distances };
+        let tree =
+            Tree::new(ground, self.starts.iter().map(|start| start.0), fastest(), &mut claim)?;
+        Ok(self.tree.get_or_init(|| tree))
+    }
 
-        // A cell shares its start with every cell on its best route, so each is walked only once.
-        let (costs, mut passed) = (self.raster.flat(), Vec::new());
-        let mut walk = Walk { costs: &costs, rules: self.rules, distance: |spot| self.at(spot) };
-        for spot in (0..self.raster.rows()).flat_map(|row| (0..columns).map(move |c| (row, c))) {
-            if self.at(spot).is_finite() {
-                let is_known = |spot| nearest[index(spot)] != Self::NO_START;
-                let known =
-                    walk.back(spot, is_known, |spot| claim.push(&mut passed, index(spot)))?;
-                let start = nearest[index(known)];
-                passed.drain(..).for_each(|cell| nearest[cell] = start);
-            }
-        }
-        Ok(nearest)
+    fn flat(&self) -> Flat<'_> {
+        self.raster.flat().expect("a raster that owns its cells is plain")
+    }
+
+    fn is_start(&self, spot: Spot) -> bool {
+        self.starts.binary_search_by_key(&spot, |start| start.0).is_ok()
+    }
+
+    fn reached(&self, cell: Cell) -> Option<Spot> {
+        self.get(cell).and(self.raster.array.spot(cell))
     }
 
     fn at(&self, (row, column): Spot) -> f64 {
@@ -95,30 +149,11 @@ impl Field<'_> {
     }
 }
 
-impl fmt::Debug for Field<'_> {
+impl fmt::Debug for Field {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Field")
-            .field("raster", self.raster)
+            .field("raster", &self.raster)
             .field("engine", &self.engine)
             .finish_non_exhaustive()
     }
-}
-
-/// The cells of a best route from one of `starts` to a `goal` that is reached.
-pub(super) fn route(
-    raster: &Raster<'_>,
-    rules: Rules,
-    starts: &FxHashSet<Spot>,
-    goal: Spot,
-    distance: impl FnMut(Spot) -> f64,
-    claim: &mut Claim<'_>,
-) -> Result<Vec<Cell>, Stopped> {
-    let mut cells = Vec::new();
-    Walk { costs: &raster.flat(), rules, distance }.back(
-        goal,
-        |spot| starts.contains(&spot),
-        |(row, column)| claim.push(&mut cells, Cell::new(row as u64, column as u64)),
-    )?;
-    cells.reverse();
-    Ok(cells)
 }

@@ -1,7 +1,8 @@
 //! Least-cost routes on any raster of costs: terrain, game maps, robot maps and images.
 //!
-//! Wrap the costs in a [`Raster`], and give that to a [`Search`]. [`Rules`] say which steps are
-//! allowed and what they cost. A cost of 0, a negative one, an infinity and a NaN are all walls.
+//! An [`Array`] is the caller's numbers, of any type and wherever they lie. A [`Raster`] says what
+//! they mean, and which are walls. A [`Search`] of it gives routes, or a [`Field`] of every cell's
+//! least cost, under [`Rules`] that say which steps are allowed and what they cost.
 //!
 //! ```
 //! use leastway::raster::{Cell, Raster, Rules, Search};
@@ -24,24 +25,40 @@
 
 // | File | Job |
 // | --- | --- |
-// | `costs.rs` | A raster: its costs in the narrowest type that holds them, and its defaults. |
-// | `read/` | Reads a raster from the bytes of a file. |
-// | `search.rs` | Checks a query, and picks an engine from `crate::grid`. |
+// | `array.rs` | Numbers of any type and strides. |
+// | `model.rs` | A raster: what those numbers mean, and its defaults. |
+// | `summary.rs` | Limits on its costs, from one pass over them. |
+// | `packed.rs` | Its costs as the engines read them. |
+// | `search.rs` | A question, and the checks on it. |
+// | `answer.rs` | Picks an engine from `crate::grid`, and gathers what it found. |
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
+// | `read/` | Reads a raster from the bytes of a file. Nothing else here knows of it. |
 
-mod costs;
+mod answer;
+mod array;
 mod engine;
 mod error;
 mod field;
+mod model;
+mod packed;
 mod read;
 mod search;
+mod summary;
 
-pub use costs::{Cost, Raster};
+pub use answer::{Solution, Workspace};
+pub use array::{Array, Cost, Layout, Number};
 pub use engine::Engine;
 pub use error::Error;
 pub use field::Field;
+pub use model::Raster;
 pub use read::Scenario;
-pub use search::{Search, Solution};
+pub use search::Search;
 
 pub use crate::grid::{Cell, Rules};
 pub use crate::simd::Backend;
+
+/// The widest vectors, for passes over cells whose result no backend can change.
+#[inline]
+fn fastest() -> crate::simd::Cpu {
+    crate::simd::Cpu(fearless_simd::Level::new())
+}

@@ -1,22 +1,11 @@
-//! The public search: it checks the query, picks an engine and falls back where it must.
+//! A question about a raster, and the checks on it.
 
-use super::{Engine, Error, Field, Raster, field};
-use crate::grid::blocks::{BlockSearch, Budget, Explored};
-use crate::grid::{Cell, Costs, Dijkstra, Flat, Query, Rules, Spot};
-use crate::limits::memory::Account;
-use crate::limits::pages::Pages;
-use crate::simd::{Backend, Cpu};
-use crate::{Control, Stopped};
-
-/// The answer to a [`Search`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The least cost of each goal, in order, or `None` where it is not reached.
-    pub totals: Vec<Option<f64>>,
-    /// The engine that gave the answer, after any fallback. Never [`Engine::Auto`].
-    pub engine: Engine,
-}
+use super::array::PIECE;
+use super::{Array, Engine, Error, Field, Raster, Solution, Workspace};
+use crate::Control;
+use crate::grid::{Cell, Costs, Rules, Spot};
+use crate::limits::memory;
+use crate::simd::Backend;
 
 /// A search of a raster: by default, from its start to its goal under its rules.
 ///
@@ -36,15 +25,19 @@ pub struct Solution {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Search<'a> {
-    raster: &'a Raster<'a>,
-    starts: Vec<Cell>,
-    /// `None` for the raster's own goal, which a field does not need to be open.
+    pub(super) raster: &'a Raster<'a>,
+    /// `None` for the raster's own start, and for its own goal.
+    starts: Option<Vec<Cell>>,
     goals: Option<Vec<Cell>>,
-    rules: Rules,
-    max_cost: f64,
-    engine: Engine,
-    backend: Option<Backend>,
-    control: Control<'a>,
+    /// The number of each start, if they came from an array.
+    labels: Vec<u32>,
+    pub(super) any_goal: bool,
+    pub(super) is_reversed: bool,
+    pub(super) rules: Rules,
+    pub(super) max_cost: f64,
+    pub(super) engine: Engine,
+    pub(super) backend: Option<Backend>,
+    pub(super) control: Control<'a>,
 }
 
 impl<'a> Search<'a> {
@@ -52,8 +45,11 @@ impl<'a> Search<'a> {
     pub fn new(raster: &'a Raster<'a>) -> Self {
         Self {
             raster,
-            starts: vec![raster.start],
+            starts: None,
             goals: None,
+            labels: Vec::new(),
+            any_goal: false,
+            is_reversed: false,
             rules: raster.rules,
             max_cost: f64::INFINITY,
             engine: Engine::Auto,
@@ -63,13 +59,56 @@ impl<'a> Search<'a> {
     }
 
     /// Starts at whichever of these `cells` is cheapest for each goal.
-    pub fn from(self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        Self { starts: cells.into_iter().collect(), ..self }
+    pub fn from(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        self.labels.clear();
+        refill(&mut self.starts, cells);
+        self
+    }
+
+    /// Starts at each cell where `marks` is above 0, unless it is a wall. [`Field::nearest`] then
+    /// gives those numbers.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] if `marks` has another size than the raster, and [`Error::Source`] if a
+    /// number above 0 is not whole or is past `i32::MAX`.
+    pub fn sources(mut self, marks: &Array<'_>) -> Result<Self, Error> {
+        self.raster.check_size("array of starts", marks)?;
+        let (mut starts, mut numbers) = (Vec::new(), [0.0; PIECE]);
+        self.labels.clear();
+        for ((top, left), rows, width) in marks.pieces() {
+            let numbers = &mut numbers[..rows * width];
+            marks.read((top, left), width, numbers);
+            memory::reserve(&mut starts, PIECE).and(memory::reserve(&mut self.labels, PIECE))?;
+            for (i, &number) in numbers.iter().enumerate().filter(|(_, number)| **number > 0.0) {
+                let cell = Cell::at((top + i / width, left + i % width));
+                if f64::from(number as i32) != number {
+                    return Err(Error::Source { cell, number });
+                }
+                if self.raster.cost(cell).is_some() {
+                    starts.push(cell);
+                    self.labels.push(number as u32);
+                }
+            }
+        }
+        Ok(Self { starts: Some(starts), ..self })
     }
 
     /// Gives a result for each of these `cells`, all from one search.
-    pub fn to(self, cells: impl IntoIterator<Item = Cell>) -> Self {
-        Self { goals: Some(cells.into_iter().collect()), ..self }
+    pub fn to(mut self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        refill(&mut self.goals, cells);
+        self
+    }
+
+    /// Whether to stop at the cheapest goal. That one alone then has a total and a route.
+    pub fn any(self, any: bool) -> Self {
+        Self { any_goal: any, ..self }
+    }
+
+    /// Whether costs and routes run towards the starts: from each goal, or from each cell of a
+    /// field. A step pays for the cell that it enters, so the way back has another cost.
+    pub fn reverse(self, reverse: bool) -> Self {
+        Self { is_reversed: reverse, ..self }
     }
 
     /// Takes the steps that these `rules` allow.
@@ -98,24 +137,61 @@ impl<'a> Search<'a> {
         Self { control, ..self }
     }
 
+    /// The cells that it starts at.
+    pub fn starts(&self) -> &[Cell] {
+        self.starts.as_deref().unwrap_or(std::slice::from_ref(&self.raster.start))
+    }
+
+    /// The cells that it gives a result for.
+    pub fn goals(&self) -> &[Cell] {
+        self.goals.as_deref().unwrap_or(std::slice::from_ref(&self.raster.goal))
+    }
+
     /// Finds the least cost of each goal. It searches no further than it must.
     ///
     /// # Errors
     ///
-    /// A start or goal that is outside the raster or in a wall, a setting that makes no sense, a
-    /// search past the memory limit, or cancellation. See [`Error`].
+    /// A 0 in doubt, a start or goal outside the raster, a start or the only goal in a wall, a
+    /// setting that makes no sense, a search past the memory limit, or cancellation. See [`Error`].
     pub fn solve(&self) -> Result<Solution, Error> {
-        Ok(self.reach_goals(false)?.0)
+        let mut workspace = Workspace::default();
+        self.reach_goals(&mut workspace, false)?;
+        Ok(workspace.found.solution)
     }
 
-    /// Finds the least cost of each goal, and the cells of a route that has it, from the start to
-    /// the goal. The route to a goal that is not reached is empty.
+    /// Finds the least cost of each goal, and the cells of a route that has it, in the order in
+    /// which they are travelled. The route to a goal that is not reached is empty.
     ///
     /// # Errors
     ///
     /// As for [`solve`](Self::solve).
     pub fn routes(&self) -> Result<(Solution, Vec<Vec<Cell>>), Error> {
-        self.reach_goals(true)
+        let mut workspace = Workspace::default();
+        self.reach_goals(&mut workspace, true)?;
+        Ok((workspace.found.solution, workspace.found.routes))
+    }
+
+    /// Like [`solve`](Self::solve), in memory that is kept from one search to the next.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn solve_in<'w>(&self, workspace: &'w mut Workspace) -> Result<&'w Solution, Error> {
+        self.reach_goals(workspace, false)?;
+        Ok(&workspace.found.solution)
+    }
+
+    /// Like [`routes`](Self::routes), in memory that is kept from one search to the next.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn routes_in<'w>(
+        &self,
+        workspace: &'w mut Workspace,
+    ) -> Result<(&'w Solution, &'w [Vec<Cell>]), Error> {
+        self.reach_goals(workspace, true)?;
+        Ok((&workspace.found.solution, &workspace.found.routes[..self.goals().len()]))
     }
 
     /// Finds the least cost of every cell.
@@ -123,147 +199,99 @@ impl<'a> Search<'a> {
     /// # Errors
     ///
     /// As for [`solve`](Self::solve).
-    pub fn field(&self) -> Result<Field<'a>, Error> {
-        let (starts, flat, account) = (self.check()?, self.raster.flat(), self.control.account());
-        self.spots(self.goals.as_deref().unwrap_or_default())?;
-        let query = self.query(&starts, &[]);
-        let _claim = account.claim(self.field_bytes())?;
-
-        let mut found = None;
-        if let Some(search) = self.block_search(&flat, query, &account, true)? {
-            let mut distances = Pages::zeroed(flat.rows * flat.columns)?;
-
-            let filled =
-                self.unless_dijkstra_fits(search.fill(&mut distances, |distance| distance), true)?;
-            found = filled.map(|()| (distances, Engine::Blocks));
-        }
-        let (distances, engine) = match found {
-            Some(found) => found,
-            None => {
-                let (dijkstra, engine) = self.dijkstra(&flat, &query)?;
-                (dijkstra.into_field(self.max_cost), engine)
-            }
-        };
-        let (raster, rules, memory_limit) = (self.raster, self.rules, self.control.bytes_allowed());
-        Ok(Field { raster, rules, starts, distances, engine, memory_limit })
+    pub fn field(&self) -> Result<Field, Error> {
+        self.field_within(&self.control.account())
     }
 
-    fn reach_goals(&self, wants_routes: bool) -> Result<(Solution, Vec<Vec<Cell>>), Error> {
-        let (starts, flat, account) = (self.check()?, self.raster.flat(), self.control.account());
-        let goals = self.spots(self.goals.as_deref().unwrap_or(&[self.raster.goal]))?;
-        let mut query = self.query(&starts, &goals);
-        if goals.is_empty() {
-            // The engines take no goals to mean every cell, and here none is wanted.
-            query.max_cost = 0.0;
+    /// Writes the least cost of every cell to `distances`, row after row, with infinity where a
+    /// cell is not reached. Gives the engine that found them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve), and [`Error::Mismatch`] unless there is a place for each cell.
+    pub fn fill(&self, distances: &mut [f64], workspace: &mut Workspace) -> Result<Engine, Error> {
+        let wanted = self.raster.array.size();
+        if distances.len() != wanted.0 * wanted.1 {
+            return Err(Error::Mismatch {
+                what: "array to fill",
+                size: (1, distances.len()),
+                wanted,
+            });
         }
-        let answer = |engine, totals: Vec<f64>, distance: &mut dyn FnMut(Spot) -> f64| {
-            let within =
-                |total: f64| (total.is_finite() && total <= self.max_cost).then_some(total);
-            let totals: Vec<_> = totals.into_iter().map(within).collect();
-            let (mut routes, mut claim) = (Vec::new(), account.claim(0)?);
-            if !wants_routes {
-                return Ok((Solution { totals, engine }, routes));
-            }
-            let starts = starts.iter().copied().collect();
-            for (&goal, total) in goals.iter().zip(&totals) {
-                let route = |_| {
-                    field::route(self.raster, self.rules, &starts, goal, &mut *distance, &mut claim)
-                };
-                routes.push(total.map(route).transpose()?.unwrap_or_default());
-            }
-            Ok((Solution { totals, engine }, routes))
-        };
-
-        let dijkstra_fits = account.claim(self.field_bytes()).is_ok();
-        if let Some(search) = self.block_search(&flat, query, &account, dijkstra_fits)? {
-            let explored: Option<Explored<'_>> =
-                self.unless_dijkstra_fits(search.explore(), dijkstra_fits)?;
-            if let Some(mut explored) = explored {
-                return answer(Engine::Blocks, explored.totals(), &mut |spot| {
-                    explored.distance(spot)
-                });
-            }
-        }
-        let _claim = account.claim(self.field_bytes())?;
-        let (dijkstra, engine) = self.dijkstra(&flat, &query)?;
-        let totals = goals.iter().map(|&goal| dijkstra.distance(goal)).collect();
-        answer(engine, totals, &mut |spot| dijkstra.distance(spot))
+        self.fill_in(distances, workspace)
     }
 
-    /// Checks the settings, and returns the starts.
-    fn check(&self) -> Result<Vec<Spot>, Error> {
-        let (diagonal, greatest) = (self.rules.diagonal, self.raster.greatest());
+    /// Checks the question, and puts its starts and its open goals in `workspace`. A field does not
+    /// need the raster's own goal to be open.
+    pub(super) fn check(&self, workspace: &mut Workspace, needs_goal: bool) -> Result<(), Error> {
+        self.check_settings()?;
+        self.raster.check()?;
+        let flat = self.raster.flat();
+        let is_open = |spot| {
+            flat.map_or_else(|| self.raster.cost_at(spot), |flat| flat.cost(spot)).is_finite()
+        };
+        let Workspace { starts, goals, .. } = workspace;
+        starts.clear();
+        memory::reserve(starts, self.starts().len())?;
+        for &cell in self.starts() {
+            let spot = self.raster.spot(cell)?;
+            starts.push(is_open(spot).then_some(spot).ok_or(Error::InWall { cell })?);
+        }
+        if starts.is_empty() {
+            return Err(Error::NoStart);
+        }
+        starts.sort_unstable();
+        goals.clear();
+        for &cell in self.goals().iter().filter(|_| needs_goal || self.goals.is_some()) {
+            match self.raster.spot(cell)? {
+                spot if is_open(spot) => goals.push(spot),
+                _ if self.goals().len() == 1 => return Err(Error::InWall { cell }),
+                _ => {}
+            }
+        }
+        // A best route enters no cell twice. The factor leaves room for the estimate of the rest.
+        let (steps, greatest) = (self.rules.steps(), self.raster.summary().greatest);
+        let longest = (0..3).map(|slant| steps.length(slant)).fold(1.0, f64::max);
+        let cells = self.raster.rows() as f64 * self.raster.columns() as f64;
+        if (4.0 * cells * greatest * longest).is_infinite() {
+            return Err(Error::Overflow { greatest });
+        }
+        Ok(())
+    }
+
+    fn check_settings(&self) -> Result<(), Error> {
+        let Rules { diagonals, diagonal, height, width, .. } = self.rules;
         if !(diagonal > 0.0 && diagonal.is_finite()) {
             return Err(Error::Diagonal(diagonal));
+        }
+        // Within these limits, the square of their ratio is finite too.
+        if ![height, width].iter().all(|side| (1e-50..=1e50).contains(side)) {
+            return Err(Error::CellSize(height, width));
+        }
+        if diagonals && height != width && diagonal != Rules::eight().diagonal {
+            return Err(Error::OblongDiagonal);
         }
         if self.max_cost.is_nan() || self.max_cost < 0.0 {
             return Err(Error::MaxCost(self.max_cost));
         }
-        if self.starts.is_empty() {
-            return Err(Error::NoStart);
-        }
-        let starts = self.spots(&self.starts)?;
-        // A best route enters no cell twice. The factor leaves room for the estimate of the rest.
-        let cells = self.raster.rows() as f64 * self.raster.columns() as f64;
-        if (4.0 * cells * greatest * diagonal.max(1.0)).is_infinite() {
-            return Err(Error::Overflow { greatest });
-        }
-        Ok(starts)
+        Ok(())
     }
 
-    fn spots(&self, cells: &[Cell]) -> Result<Vec<Spot>, Error> {
-        let last = Cell::new(self.raster.rows() as u64 - 1, self.raster.columns() as u64 - 1);
-        let open = |&cell| {
-            let spot = self.raster.spot(cell).ok_or(Error::Outside { cell, last })?;
-            self.raster.cost(cell).map(|_| spot).ok_or(Error::InWall { cell })
-        };
-        cells.iter().map(open).collect()
+    /// Each start once, in order, with its label. One that is given twice keeps its first.
+    pub(super) fn labelled_starts(&self) -> Vec<(Spot, u32)> {
+        let label = |i: usize| self.labels.get(i).copied().unwrap_or(i as u32);
+        let spot = |cell: &Cell| (cell.row as usize, cell.column as usize);
+        let mut starts: Vec<_> =
+            self.starts().iter().enumerate().map(|(i, cell)| (spot(cell), label(i))).collect();
+        starts.sort_unstable();
+        starts.dedup_by_key(|start| start.0);
+        starts
     }
+}
 
-    fn query<'q>(&self, starts: &'q [Spot], goals: &'q [Spot]) -> Query<'q> {
-        Query { rules: self.rules, starts, goals, max_cost: self.max_cost }
-    }
-
-    /// The bytes of a field, which are also what Dijkstra's search needs.
-    fn field_bytes(&self) -> u64 {
-        self.raster.rows() as u64 * self.raster.columns() as u64 * size_of::<f64>() as u64
-    }
-
-    /// The block search, unless another engine was chosen.
-    fn block_search<'s>(
-        &'s self,
-        flat: &'s Flat<'_>,
-        query: Query<'s>,
-        account: &'s Account,
-        dijkstra_fits: bool,
-    ) -> Result<Option<BlockSearch<'s, 's>>, Error> {
-        let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
-        let budget = match self.engine {
-            Engine::Bucket | Engine::Radix => return Ok(None),
-            Engine::Auto if dijkstra_fits => {
-                let has_buckets = Dijkstra::suits_buckets(flat, &query);
-                Budget::of_dijkstra(flat.size(), query.rules, has_buckets)
-            }
-            _ => Budget::UNLIMITED,
-        };
-        Ok(Some(BlockSearch { costs: flat, query, cpu, control: self.control, account, budget }))
-    }
-
-    /// Turns a block search that passed the memory limit into one that hands over, where it may.
-    fn unless_dijkstra_fits<T>(
-        &self,
-        result: Result<Option<T>, Stopped>,
-        fits: bool,
-    ) -> Result<Option<T>, Stopped> {
-        match result {
-            Err(Stopped::MemoryLimit { .. }) if fits && self.engine == Engine::Auto => Ok(None),
-            result => result,
-        }
-    }
-
-    fn dijkstra(&self, flat: &Flat<'_>, query: &Query<'_>) -> Result<(Dijkstra, Engine), Stopped> {
-        let has_buckets = self.engine != Engine::Radix && Dijkstra::suits_buckets(flat, query);
-        let engine = if has_buckets { Engine::Bucket } else { Engine::Radix };
-        Ok((Dijkstra::search(flat, query, has_buckets, &self.control)?, engine))
-    }
+/// Replaces the cells of a list, in the memory that it has.
+fn refill(list: &mut Option<Vec<Cell>>, cells: impl IntoIterator<Item = Cell>) {
+    let list = list.get_or_insert_default();
+    list.clear();
+    list.extend(cells);
 }

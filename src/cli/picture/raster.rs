@@ -17,7 +17,7 @@ impl SpreadScene {
     /// with their distance, and grey where not.
     pub fn raster<'a>(
         raster: &Raster<'_>,
-        field: Option<&Field<'_>>,
+        field: Option<&Field>,
         (starts, goals): (Vec<Cell>, Vec<Cell>),
         routes: impl Iterator<Item = &'a [Cell]>,
         caption: &str,

@@ -20,9 +20,10 @@ pub(super) struct Estimate {
     /// The first and last row of the box, and its first and last column.
     rows: (f64, f64),
     columns: (f64, f64),
-    /// The price of each step of the longer of the two offsets, and of the shorter.
-    per_longer: f64,
-    per_shorter: f64,
+    /// The price of each row to go, and of each column, and what a diagonal step saves on one of each.
+    per_row: f64,
+    per_column: f64,
+    saving: f64,
 }
 
 impl Estimate {
@@ -35,25 +36,30 @@ impl Estimate {
         let Some((rows, columns)) = span(|goal| goal.0).zip(span(|goal| goal.1)) else {
             return Self::default();
         };
-        // Two straight steps can stand in for a diagonal one. A diagonal shorter than 1 can zigzag
-        // in place of straight steps.
-        let diagonal = if query.rules.diagonals { query.rules.diagonal.min(2.0) } else { 2.0 };
-        let (longer, shorter) = (diagonal.min(1.0), (diagonal - 1.0).max(0.0));
+        let steps = query.rules.steps();
+        let [down, across, diagonal] = [0, 1, 2].map(|slant| steps.length(slant));
+        // Two straight steps can stand in for a diagonal one, and a short diagonal can zigzag in
+        // place of straight steps.
+        let diagonal = if steps.diagonals { diagonal.min(down + across) } else { down + across };
+        let (down, across) = (down.min(diagonal), across.min(diagonal));
         // Below this, a product loses so many digits that it could round up by more than the slack.
-        let least = if least * longer < 1e-300 { 0.0 } else { least * UNDERSTATED };
-        Self { rows, columns, per_longer: least * longer, per_shorter: least * shorter }
+        let least = if least * down.min(across) < 1e-300 { 0.0 } else { least * UNDERSTATED };
+        let saving = least * (down + across - diagonal);
+        Self { rows, columns, per_row: least * down, per_column: least * across, saving }
     }
 
     /// The estimate for each cell on one side of a block.
     #[inline(always)]
     pub(super) fn along<S: Simd>(&self, simd: S, (row, column): Place, side: Side) -> Distances<S> {
         let mut estimates = [f64x8::splat(simd, 0.0); 4];
-        if self.per_longer == 0.0 {
+        if self.per_row == 0.0 {
             return estimates;
         }
-        let ((fixed, fixed_span), (first, span)) = match side {
-            Side::Top | Side::Bottom => ((row, self.rows), (column, self.columns)),
-            Side::Left | Side::Right => ((column, self.columns), (row, self.rows)),
+        let (rows, columns) =
+            ((row, self.rows, self.per_row), (column, self.columns, self.per_column));
+        let ((fixed, fixed_span, per_fixed), (first, span, per_step)) = match side {
+            Side::Top | Side::Bottom => (rows, columns),
+            Side::Left | Side::Right => (columns, rows),
         };
         let at = ((fixed + usize::from(matches!(side, Side::Bottom | Side::Right))) * STEP) as f64;
         let across = f64x8::splat(simd, at - fixed_span.1).max(fixed_span.0 - at).max(0.0);
@@ -61,7 +67,7 @@ impl Estimate {
             + (first * STEP) as f64;
         for estimate in &mut estimates {
             let along = (at - span.1).max(-at + span.0).max(0.0);
-            *estimate = along.max(across) * self.per_longer + along.min(across) * self.per_shorter;
+            *estimate = along * per_step + across * per_fixed - along.min(across) * self.saving;
             at += 8.0;
         }
         estimates

@@ -30,6 +30,10 @@ impl Index {
         Ok(())
     }
 
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.0.capacity() * size_of::<(Place, Group)>()
     }

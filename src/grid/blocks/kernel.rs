@@ -16,7 +16,7 @@
 use fearless_simd::prelude::*;
 
 use super::lane::{Lane, Square};
-use crate::grid::{Rules, SIDE};
+use crate::grid::{SIDE, Steps};
 use crate::simd::{gather, to_next_lane, to_previous_lane, transpose_groups};
 
 /// Some of a block's rows and columns, one bit for each.
@@ -79,13 +79,13 @@ impl<'a, T: Lane> Layout<'a, T> {
 
     /// One pass down and one up. They share a loop, where each hides the other's latency.
     #[inline(always)]
-    fn passes<S: Simd, const K: usize>(&mut self, simd: S, rules: Rules, work: &mut u64) -> Marks {
+    fn passes<S: Simd, const K: usize>(&mut self, simd: S, steps: Steps, work: &mut u64) -> Marks {
         let mut down = Pass::<S, T, K, false>::new(simd, self);
         let mut up = Pass::<S, T, K, true>::new(simd, self);
         let first = down.row + up.row;
         while down.goes_on | up.goes_on {
-            down.step(simd, rules, self);
-            up.step(simd, rules, self);
+            down.step(simd, steps, self);
+            up.step(simd, steps, self);
         }
         *work += (down.row + up.row - first) as u64;
         (self.dirty_down, self.dirty_up) = (up.lowered.rows, down.lowered.rows);
@@ -95,59 +95,64 @@ impl<'a, T: Lane> Layout<'a, T> {
         }
     }
 
-    /// [`passes`](Self::passes), compiled apart for each kind of rule, so that no row tests for it.
+    /// [`passes`](Self::passes), compiled apart for each common kind of rule, so that no row tests
+    /// for it or multiplies by 1.
     #[inline(always)]
     fn passes_for<S: Simd, const K: usize>(
         &mut self,
         simd: S,
-        rules: Rules,
+        steps: Steps,
         work: &mut u64,
     ) -> Marks {
+        let [along, sideways, diagonal] = steps.lengths;
+        let is_common = steps.pays_entered && along == sideways;
         macro_rules! with_constants {
             ($(($diagonals:literal, $cuts_corners:literal, $mean:literal))*) => {
-                match (rules.diagonals, rules.cuts_corners || !rules.diagonals, rules.mean) {
-                    $(($diagonals, $cuts_corners, $mean) if const { T::HAS_FRACTIONS || !$mean } => {
-                        let (diagonals, cuts_corners, mean) = ($diagonals, $cuts_corners, $mean);
-                        self.passes::<S, K>(simd, Rules { diagonals, cuts_corners, mean, ..rules }, work)
+                match (steps.diagonals, steps.cuts_corners, steps.pays_left) {
+                    $(($diagonals, $cuts_corners, $mean)
+                        if const { T::HAS_FRACTIONS || !$mean } && is_common =>
+                    {
+                        let (diagonals, cuts_corners, pays_left) = ($diagonals, $cuts_corners, $mean);
+                        let (pays_entered, lengths) = (true, [1.0, 1.0, diagonal]);
+                        let steps = Steps { diagonals, cuts_corners, pays_left, pays_entered, lengths, ..steps };
+                        self.passes::<S, K>(simd, steps, work)
                     })*
-                    _ => unreachable!("a mean needs fractions"),
+                    _ => self.passes::<S, K>(simd, steps, work),
                 }
             };
         }
-        with_constants!((false, true, false)(true, true, false)(true, false, false)(
-            false, true, true
-        )(true, true, true)(true, false, true))
+        with_constants! {
+            (false, true, false) (true, true, false) (true, false, false)
+            (false, true, true) (true, true, true) (true, false, true)
+        }
     }
 
     /// Tries the steps from row `from`, whose distances are `carried`, into row `to`. Leaves that
     /// row in `carried`, and returns its columns that changed. The sums are those of
-    /// [`Rules::after_step`], with costs that are halved already if need be.
+    /// [`Steps::after`], with costs that have been multiplied by the unit.
     #[inline(always)]
     fn offer<S: Simd, const K: usize>(
         &mut self,
         simd: S,
-        rules: Rules,
+        steps: Steps,
         (from, to): (usize, usize),
         carried: &mut Row<S, T, K>,
     ) -> u32 {
         let (left, entered) =
             (Row::load(simd, &self.costs.0[from]), Row::load(simd, &self.costs.0[to]));
-        let old = Row::load(simd, &self.distances.0[to]);
-        let straight = if rules.mean { carried.add(left) } else { *carried };
-        let new = old.min(straight.add(entered));
-        let other = if !rules.diagonals {
-            let sideways = if rules.mean { new.add(entered) } else { new };
-            sideways.least_beside(simd).add(entered)
+        let (old, [along, sideways, diagonal]) =
+            (Row::load(simd, &self.distances.0[to]), steps.lengths);
+        let new = old.min(carried.leave(steps, left, along).enter(simd, steps, entered, along));
+        let other = if !steps.diagonals {
+            let beside = new.leave(steps, entered, sideways).least_beside(simd);
+            beside.enter(simd, steps, entered, sideways)
+        } else if steps.cuts_corners {
+            let beside = carried.leave(steps, left, diagonal).least_beside(simd);
+            beside.enter(simd, steps, entered, diagonal)
         } else {
-            let length = rules.diagonal;
-            let slanted = if rules.mean { carried.add(left.stretch(length)) } else { *carried };
-            if rules.cuts_corners {
-                slanted.least_beside(simd).add(entered.stretch(length))
-            } else {
-                // The cells beside the step lie under its start, and over its end.
-                let slanted = slanted.unless_wall(simd, entered).least_beside(simd);
-                slanted.add(entered.stretch(length).unless_wall(simd, left))
-            }
+            // The cells beside the step lie under its start, and over its end.
+            let slanted = carried.leave(steps, left, diagonal).unless_wall(simd, entered);
+            slanted.least_beside(simd).enter(simd, steps, entered.unless_wall(simd, left), diagonal)
         };
         *carried = new.min(other);
         carried.store(&mut self.distances.0[to]);
@@ -186,10 +191,10 @@ impl<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> Pass<S, T, K, UPWARD
     }
 
     #[inline(always)]
-    fn step(&mut self, simd: S, rules: Rules, layout: &mut Layout<'_, T>) {
+    fn step(&mut self, simd: S, steps: Steps, layout: &mut Layout<'_, T>) {
         if self.goes_on {
             let (from, to) = (Self::index(self.row), Self::index(self.row + 1));
-            let columns = layout.offer(simd, rules, (from, to), &mut self.carried);
+            let columns = layout.offer(simd, steps, (from, to), &mut self.carried);
             self.lowered.add(to, columns);
             self.row += 1;
             self.goes_on = self.row < SIDE - 1 && (self.row < self.after_dirty || columns != 0);
@@ -198,11 +203,11 @@ impl<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> Pass<S, T, K, UPWARD
 }
 
 /// Alternates between the two layouts of a block until neither has a dirty row. They must hold the
-/// same distances, and will again. Returns the work done, in rows.
+/// same distances, and will again. The first is the right way round. Returns the work done, in rows.
 #[inline(always)]
 pub(super) fn relax<'a, S: Simd, T: Lane, const K: usize, const N: usize>(
     simd: S,
-    rules: Rules,
+    mut steps: Steps,
     [mut this, mut other]: [Layout<'a, T>; 2],
 ) -> u64 {
     /// Turning to the other layout takes about as long as relaxing this many rows.
@@ -210,20 +215,22 @@ pub(super) fn relax<'a, S: Simd, T: Lane, const K: usize, const N: usize>(
     // An edge makes one row dirty in one layout, and nearly all in the other. The first goes further.
     if this.dirty().count_ones() > other.dirty().count_ones() {
         std::mem::swap(&mut this, &mut other);
+        steps.lengths.swap(0, 1);
     }
     let mut work = 0;
     while this.dirty() | other.dirty() != 0 {
-        if !rules.diagonals {
+        if !steps.diagonals {
             // Passes that step into each dirty row also try its steps sideways, which leaves the other
             // layout nothing to do but what follows from these passes.
             let rows = this.dirty_down | this.dirty_up;
             (this.dirty_down, this.dirty_up) = (rows | rows >> 1, rows | rows << 1);
             (other.dirty_down, other.dirty_up) = (0, 0);
         }
-        let changed = this.passes_for::<S, K>(simd, rules, &mut work);
+        let changed = this.passes_for::<S, K>(simd, steps, &mut work);
         transpose::<S, T, N>(simd, this.distances, other.distances, changed);
         other.touch(changed.columns);
         std::mem::swap(&mut this, &mut other);
+        steps.lengths.swap(0, 1);
         work += COST_OF_A_TURN;
     }
 
@@ -301,13 +308,20 @@ impl<S: Simd, T: Lane, const K: usize> Row<S, T, K> {
     }
 
     #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        each!(self, i => T::add(self.0[i], other.0[i]))
+    fn pay(self, costs: Self, length: f64) -> Self {
+        each!(self, i => T::add(self.0[i], T::stretch(costs.0[i], length)))
     }
 
+    /// These distances after the first half of a step, out of cells of these `costs`.
     #[inline(always)]
-    fn stretch(self, length: f64) -> Self {
-        each!(self, i => T::stretch(self.0[i], length))
+    fn leave(self, steps: Steps, costs: Self, length: f64) -> Self {
+        if steps.pays_left { self.pay(costs, length) } else { self }
+    }
+
+    /// The same for the second half.
+    #[inline(always)]
+    fn enter(self, simd: S, steps: Steps, costs: Self, length: f64) -> Self {
+        if steps.pays_entered { self.pay(costs, length) } else { self.unless_wall(simd, costs) }
     }
 
     /// `FAR` wherever `costs` has a wall.

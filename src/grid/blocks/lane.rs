@@ -34,7 +34,7 @@ pub(super) trait Lane: Pod + PartialOrd {
 
     fn add<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
 
-    /// What these costs come to on a diagonal step of this `length`.
+    /// What these costs come to on a step of this `length`.
     fn stretch<S: Simd>(costs: Self::Vector<S>, length: f64) -> Self::Vector<S>;
 
     /// The lanes for these `distances`, in a block with this `base`.

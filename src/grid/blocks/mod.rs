@@ -36,7 +36,9 @@ mod place;
 mod schedule;
 mod visit;
 
+use std::ops::ControlFlow;
 use std::sync::Mutex;
+use std::thread;
 
 use estimate::Estimate;
 pub(crate) use lane::low_byte;
@@ -47,8 +49,7 @@ use schedule::Schedule;
 use visit::{Interior, Setting, Visit, Visitor};
 
 use super::{CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
-use crate::limits::memory::Account;
-use crate::limits::pool::Pool;
+use crate::limits::memory::{Account, Claim};
 use crate::simd::{Cpu, with_vectors};
 use crate::{Control, Stopped};
 
@@ -72,8 +73,6 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) const UNLIMITED: Self = Self { at_first: u64::MAX, per_cell_reached: 0 };
-
     /// The time that Dijkstra's search would take over the same cells, and a little more: a
     /// sixteenth of its time on the whole raster, or a few visits.
     pub(crate) fn of_dijkstra(
@@ -88,9 +87,19 @@ impl Budget {
         Self { at_first: 2000 + cells * per_cell_reached / 16, per_cell_reached }
     }
 
-    fn is_spent(self, schedule: &Schedule<'_>) -> bool {
+    fn is_spent(self, schedule: &Schedule) -> bool {
         schedule.work > self.at_first + self.per_cell_reached * schedule.reached
     }
+}
+
+/// The memory of a block search, which the next can use again.
+#[derive(Default)]
+pub(crate) struct Memory {
+    schedule: Schedule,
+    visitor: Visitor,
+    starts: Vec<(Place, Spot)>,
+    /// The last few blocks asked about, newest last. A block never visited has no interior.
+    recent: Vec<(Place, Option<Interior>)>,
 }
 
 /// A block search that is ready to run.
@@ -100,7 +109,9 @@ pub(crate) struct BlockSearch<'a, 'q> {
     pub(crate) cpu: Cpu,
     pub(crate) control: Control<'a>,
     pub(crate) account: &'a Account,
-    pub(crate) budget: Budget,
+    /// With a budget, another engine can take over. The search then gives `None` where it runs out
+    /// of either the budget or memory.
+    pub(crate) budget: Option<Budget>,
 }
 
 /// Why threads must stop before the search is over.
@@ -110,94 +121,134 @@ enum Halt {
     Stopped(Stopped),
 }
 
+impl From<Stopped> for Halt {
+    fn from(stopped: Stopped) -> Self {
+        Self::Stopped(stopped)
+    }
+}
+
 /// What the threads of a search share, under one lock.
-struct Shared<'a> {
-    schedule: Schedule<'a>,
+struct Shared<'a, 'm> {
+    schedule: &'m mut Schedule,
+    claim: Claim<'a>,
     halt: Option<Halt>,
-    next_report: u64,
 }
 
 impl<'a> BlockSearch<'a, '_> {
-    /// Searches as far as the goals. Gives `None` if the budget runs out.
-    pub(crate) fn explore(self) -> Result<Option<Explored<'a>>, Stopped> {
-        self.run(None)
+    /// Searches as far as the goals. The result takes `memory` until it is [released](Explored::release).
+    pub(crate) fn explore(self, memory: &mut Memory) -> Result<Option<Explored<'a>>, Stopped> {
+        let Some(claim) = self.run(memory, None)? else { return Ok(None) };
+        let (costs, steps, cpu) = (self.costs, self.query.rules.steps(), self.cpu);
+        let setting = Setting { costs, steps, cpu, estimate: Estimate::default(), starts: &[] };
+        Ok(Some(Explored { setting, memory: std::mem::take(memory), _claim: claim }))
     }
 
     /// Writes every cell's distance to `field` through `convert`, with infinity for those above
-    /// the query's limit. Gives `None` if the budget runs out.
+    /// the query's limit.
     pub(crate) fn fill<T: Send>(
         self,
+        memory: &mut Memory,
         field: &mut [T],
         convert: impl Fn(f64) -> T + Sync,
     ) -> Result<Option<()>, Stopped> {
         let bands = Bands::new(field, self.costs.size().1, self.cpu, self.query.max_cost, convert);
-        let Some(mut explored) = self.run(Some(&bands))? else { return Ok(None) };
-        for (place, interior) in explored.schedule.take_kept() {
+        let Some(_claim) = self.run(memory, Some(&bands))? else { return Ok(None) };
+        for (place, interior) in memory.schedule.take_kept() {
             bands.write(place, Some(&interior));
+            memory.visitor.recycle(interior);
         }
-        explored.schedule.unvisited().for_each(|place| bands.write(place, None));
+        memory.schedule.unvisited().for_each(|place| bands.write(place, None));
         Ok(Some(()))
     }
 
-    fn run(&self, output: Option<&dyn Output>) -> Result<Option<Explored<'a>>, Stopped> {
-        let Self { costs, query, cpu, .. } = *self;
-        let mut starts: Vec<_> = query.starts.iter().map(|&start| (home(start), start)).collect();
-        starts.sort_unstable();
-        let estimate = Estimate::new(&query, costs.least());
-        let setting = Setting { costs, rules: query.rules, cpu, estimate, starts };
-        let schedule = Schedule::new(costs.size(), &query, self.account.claim(0)?)?;
-        let shared = Mutex::new(Shared { schedule, halt: None, next_report: CELLS_PER_REPORT });
-
-        // One thread works alone until the search has grown enough to feed more.
-        let threads = || self.control.thread_count().min(MOST_THREADS);
-        let wants_help = |schedule: &Schedule<'_>| {
-            schedule.work > WORK_FOR_THREADS
-                && (2..=schedule.queued() / QUEUED_PER_THREAD).contains(&threads())
-        };
-        let mut visitor = Visitor::new();
-        self.work(&setting, &shared, output, &mut visitor, &wants_help);
-        if lock(&shared).is_some_and(|shared| shared.halt.is_none() && wants_help(&shared.schedule))
-        {
-            Pool::new(&self.control, threads()).broadcast(&|| {
-                self.work(&setting, &shared, output, &mut Visitor::new(), &|_| false)
-            });
-        }
-
-        let Shared { schedule, halt, .. } = shared.into_inner().expect("a panic ends the search");
-        match halt {
-            Some(Halt::OverBudget) => Ok(None),
-            Some(Halt::Stopped(stopped)) => Err(stopped),
-            None => Ok(Some(Explored { setting, schedule, visitor, recent: Vec::new() })),
+    fn run(
+        &self,
+        memory: &mut Memory,
+        output: Option<&dyn Output>,
+    ) -> Result<Option<Claim<'a>>, Stopped> {
+        match self.search(memory, output) {
+            Ok(claim) => Ok(Some(claim)),
+            Err(Halt::OverBudget) => Ok(None),
+            Err(Halt::Stopped(Stopped::MemoryLimit { .. })) if self.budget.is_some() => {
+                *memory = Memory::default();
+                Ok(None)
+            }
+            Err(Halt::Stopped(stopped)) => Err(stopped),
         }
     }
 
-    /// Visits blocks until the search is over or halted, or until it is time to `pause`.
+    fn search(&self, memory: &mut Memory, output: Option<&dyn Output>) -> Result<Claim<'a>, Halt> {
+        let (Self { costs, query, cpu, .. }, Memory { schedule, visitor, starts, recent }) =
+            (self, memory);
+        let left_over = recent.drain(..).filter_map(|(_, interior)| interior);
+        for interior in left_over.chain(schedule.take_kept().map(|(_, interior)| interior)) {
+            visitor.recycle(interior);
+        }
+        starts.clear();
+        starts.extend(query.starts.iter().map(|&start| (home(start), start)));
+        starts.sort_unstable();
+        let (steps, estimate) = (query.rules.steps(), Estimate::new(query, costs.least()));
+        let setting = Setting { costs: *costs, steps, cpu: *cpu, estimate, starts };
+        let mut claim = self.account.claim(0)?;
+        schedule.begin(costs.size(), query, &mut claim)?;
+
+        let shared = Mutex::new(Shared { schedule, claim, halt: None });
+        let mut lead = Lead { threads: 1, next_report: CELLS_PER_REPORT };
+        // Even an empty scope allocates, so a small search has none.
+        if self.work(&setting, &shared, output, visitor, Some(&mut lead)).is_break() {
+            let help = || self.work(&setting, &shared, output, &mut Visitor::default(), None);
+            thread::scope(|scope| {
+                loop {
+                    // If the system refuses a thread, the others do its work.
+                    let _ = thread::Builder::new().spawn_scoped(scope, help);
+                    lead.threads += 1;
+                    if self.work(&setting, &shared, output, visitor, Some(&mut lead)).is_continue()
+                    {
+                        break;
+                    }
+                }
+            });
+        }
+        let Shared { claim, halt, .. } = shared.into_inner().expect("a panic ends the search");
+        halt.map_or(Ok(claim), Err)
+    }
+
+    /// Visits blocks until the search is over or halted. The caller's own thread is the `lead`. It
+    /// alone reports progress, and it breaks off when the search can feed one more thread.
     fn work(
         &self,
         setting: &Setting<'_>,
-        shared: &Mutex<Shared<'_>>,
+        state: &Mutex<Shared<'_, '_>>,
         output: Option<&dyn Output>,
         visitor: &mut Visitor,
-        pause: &dyn Fn(&Schedule<'_>) -> bool,
-    ) {
-        let _alarm = HaltOnPanic(shared);
+        mut lead: Option<&mut Lead>,
+    ) -> ControlFlow<()> {
+        let _alarm = HaltOnPanic(state);
         let (mut visit, mut finished) = (Visit::NONE, None);
-        loop {
-            let Some(mut shared) = lock(shared) else { return };
+        while let Some(mut shared) = lock(state) {
+            let pause = lead.as_ref().is_some_and(|lead| self.wants_help(lead, shared.schedule));
             let next = with_vectors!(self.cpu, _simd => {
                 self.exchange(&mut shared, &mut visit, finished.take(), pause)
             });
+            let (reached, under_way) = (shared.schedule.reached, shared.schedule.under_way);
+            shared.halt = next.as_ref().err().copied();
+            drop(shared);
             let mut job = match next {
                 Ok(Some(job)) => job,
-                Ok(None) if shared.schedule.under_way == 0 => return,
-                Ok(None) => {
-                    drop(shared);
-                    std::thread::yield_now();
+                Ok(None) if pause => return ControlFlow::Break(()),
+                Ok(None) if under_way > 0 => {
+                    thread::yield_now();
                     continue;
                 }
-                Err(halt) => return shared.halt = Some(halt),
+                _ => break,
             };
-            drop(shared);
+            if let Some(lead) = lead.as_mut().filter(|lead| reached >= lead.next_report) {
+                lead.next_report = reached + CELLS_PER_REPORT;
+                if let Err(stopped) = self.report(reached) {
+                    lock(state).map(|mut shared| shared.halt.replace(stopped.into()));
+                    break;
+                }
+            }
 
             // The visit is long enough to hide the wait for this memory.
             if let Some((row, column)) = job.next {
@@ -215,46 +266,57 @@ impl<'a> BlockSearch<'a, '_> {
             }
             finished = Some((job, interior));
         }
+        ControlFlow::Continue(())
     }
 
-    /// Hands in the job that a thread has `finished`, and takes its next.
+    fn wants_help(&self, lead: &Lead, schedule: &Schedule) -> bool {
+        schedule.work > WORK_FOR_THREADS
+            && lead.threads < (schedule.queued() / QUEUED_PER_THREAD).min(MOST_THREADS)
+            && lead.threads < self.control.thread_count()
+    }
+
+    fn report(&self, reached: u64) -> Result<(), Stopped> {
+        let (rows, columns) = self.costs.size();
+        let cells = rows as u64 * columns as u64;
+        // The count takes in each edge twice.
+        let done = reached / (SIDE * SIDE) as u64 * (STEP * STEP) as u64;
+        self.control.report(done.min(cells), self.query.goals.is_empty().then_some(cells))
+    }
+
+    /// Hands in the job that a thread has `finished`, and takes its next unless it must `pause`.
     #[inline(always)]
     fn exchange(
         &self,
-        shared: &mut Shared<'_>,
+        Shared { schedule, claim, halt }: &mut Shared<'_, '_>,
         visit: &mut Visit,
         finished: Option<(schedule::Job, Interior)>,
-        pause: &dyn Fn(&Schedule<'_>) -> bool,
+        pause: bool,
     ) -> Result<Option<schedule::Job>, Halt> {
-        let Shared { schedule, halt, next_report } = shared;
         if let Some(halt) = *halt {
             return Err(halt);
         }
         if let Some((job, interior)) = finished {
-            schedule.finish(job, visit, interior).map_err(Halt::Stopped)?;
+            schedule.finish(job, visit, interior, claim)?;
         }
-        if self.budget.is_spent(schedule) {
+        if self.budget.is_some_and(|budget| budget.is_spent(schedule)) {
             return Err(Halt::OverBudget);
         }
-        if schedule.reached >= *next_report {
-            *next_report += CELLS_PER_REPORT;
-            let (rows, columns) = self.costs.size();
-            let cells = rows as u64 * columns as u64;
-            // The count takes in each edge twice.
-            let done = schedule.reached / (SIDE * SIDE) as u64 * (STEP * STEP) as u64;
-            let total = self.query.goals.is_empty().then_some(cells);
-            self.control.report(done.min(cells), total).map_err(Halt::Stopped)?;
-        }
-        if pause(schedule) { Ok(None) } else { schedule.take(visit).map_err(Halt::Stopped) }
+        Ok(if pause { None } else { schedule.take(visit, claim)? })
     }
 }
 
-/// Halts the search if its thread panics, so that no other waits for that thread's job.
-struct HaltOnPanic<'a, 'b>(&'a Mutex<Shared<'b>>);
+/// What only the caller's own thread keeps.
+struct Lead {
+    threads: usize,
+    next_report: u64,
+}
 
-impl Drop for HaltOnPanic<'_, '_> {
+/// Halts the search if its thread panics, so that no other waits for that thread's job.
+struct HaltOnPanic<'a, 'b, 'm>(&'a Mutex<Shared<'b, 'm>>);
+
+impl Drop for HaltOnPanic<'_, '_, '_> {
     fn drop(&mut self) {
-        if std::thread::panicking()
+        if thread::panicking()
             && let Some(mut shared) = lock(self.0)
         {
             shared.halt = Some(Halt::OverBudget);
@@ -265,36 +327,36 @@ impl Drop for HaltOnPanic<'_, '_> {
 /// A block search that is over. Its distances are exact on every best route to a goal.
 pub(crate) struct Explored<'a> {
     setting: Setting<'a>,
-    schedule: Schedule<'a>,
-    visitor: Visitor,
-    /// The last few blocks asked about, newest last. A block never visited has no interior.
-    recent: Vec<(Place, Option<Interior>)>,
+    memory: Memory,
+    _claim: Claim<'a>,
 }
 
 impl Explored<'_> {
     /// The distance of each goal.
-    pub(crate) fn totals(&self) -> Vec<f64> {
-        self.schedule.totals.clone()
+    pub(crate) fn totals(&self) -> &[f64] {
+        &self.memory.schedule.totals
     }
 
     /// The distance of a cell, which is worked out again from the edges of its home.
     pub(crate) fn distance(&mut self, spot: Spot) -> f64 {
-        let place = home(spot);
-        let known = self.recent.iter().rposition(|recent| recent.0 == place).unwrap_or_else(|| {
+        let (Memory { schedule, visitor, starts, recent }, place) = (&mut self.memory, home(spot));
+        let known = recent.iter().rposition(|recent| recent.0 == place).unwrap_or_else(|| {
             // A cell's neighbours lie in at most four blocks.
-            if self.recent.len() == 8
-                && let (_, Some(oldest)) = self.recent.remove(0)
+            if recent.len() == 8
+                && let (_, Some(oldest)) = recent.remove(0)
             {
-                self.visitor.recycle(oldest);
+                visitor.recycle(oldest);
             }
-            let mut visit = Visit::NONE;
-            let recalled = self.schedule.recall(place, &mut visit);
-            self.recent.push((
-                place,
-                recalled.map(|()| self.visitor.visit(&self.setting, &mut visit, None)),
-            ));
-            self.recent.len() - 1
+            let (setting, mut visit) = (Setting { starts, ..self.setting }, Visit::NONE);
+            let recalled = schedule.recall(place, &mut visit);
+            recent.push((place, recalled.map(|kept| visitor.visit(&setting, &mut visit, kept))));
+            recent.len() - 1
         });
-        self.recent[known].1.as_ref().map_or(f64::INFINITY, |interior| interior.distance(spot))
+        recent[known].1.as_ref().map_or(f64::INFINITY, |interior| interior.distance(spot))
+    }
+
+    /// Gives back the memory, for the next search.
+    pub(crate) fn release(self) -> Memory {
+        self.memory
     }
 }

@@ -19,7 +19,6 @@ const FEWEST_KEPT: usize = 48;
 /// A block that the search has reached, or whose edges it has.
 struct Node {
     place: Place,
-
     /// The least key that has changed on its edges since its last visit, or infinity.
     key: f64,
     interior: Option<Interior>,
@@ -44,7 +43,8 @@ pub(super) struct Job {
 }
 
 /// The state of a block search. Threads take turns with it.
-pub(super) struct Schedule<'a> {
+#[derive(Default)]
+pub(super) struct Schedule {
     /// The rows and columns of blocks.
     size: (usize, usize),
     index: Index,
@@ -59,7 +59,9 @@ pub(super) struct Schedule<'a> {
     /// Each goal and its number, after its home, in order.
     goals: Vec<(Place, (Spot, usize))>,
     pub(super) totals: Vec<f64>,
+    /// The goals that must yet be reached before their totals set a limit.
     unreached_goals: usize,
+    any_goal: bool,
     max_cost: f64,
     /// No key above this can lower a distance that is wanted.
     limit: f64,
@@ -67,46 +69,43 @@ pub(super) struct Schedule<'a> {
     pub(super) under_way: usize,
     pub(super) reached: u64,
     pub(super) work: u64,
-    claim: Claim<'a>,
+    /// The bytes that it has claimed.
+    claimed: u64,
 }
 
-impl<'a> Schedule<'a> {
-    pub(super) fn new(
+impl Schedule {
+    /// Begins a search, in the memory of the last. Its interiors must have been [taken](Self::take_kept).
+    pub(super) fn begin(
+        &mut self,
         (rows, columns): (usize, usize),
         query: &Query<'_>,
-        claim: Claim<'a>,
-    ) -> Result<Self, Stopped> {
-        let mut goals: Vec<_> =
-            query.goals.iter().zip(0..).map(|(&goal, i)| (home(goal), (goal, i))).collect();
-        goals.sort_unstable();
-        let mut this = Self {
-            size: (rows.div_ceil(STEP), columns.div_ceil(STEP)),
-            index: Index::default(),
-            nodes: Vec::new(),
-            edges: Vec::new(),
-            queue: BinaryHeap::new(),
-            kept: VecDeque::new(),
-            kept_bytes: 0,
-            totals: vec![f64::INFINITY; goals.len()],
-            unreached_goals: goals.len(),
-            goals,
-            max_cost: query.max_cost,
-            limit: query.max_cost,
-            under_way: 0,
-            reached: 0,
-            work: 0,
-            claim,
-        };
-        if query.goals.is_empty() && query.max_cost == f64::INFINITY {
-            let all = (this.size.0 + 1) * (this.size.1 + 1);
-            this.count_memory(all)?;
-            (this.nodes, this.edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
+        claim: &mut Claim<'_>,
+    ) -> Result<(), Stopped> {
+        self.size = (rows.div_ceil(STEP), columns.div_ceil(STEP));
+        self.index.clear();
+        self.nodes.clear();
+        self.edges.clear();
+        self.queue.clear();
+        self.goals.clear();
+        self.goals.extend(query.goals.iter().zip(0..).map(|(&goal, i)| (home(goal), (goal, i))));
+        self.goals.sort_unstable();
+        self.totals.clear();
+        self.totals.resize(self.goals.len(), f64::INFINITY);
+        (self.unreached_goals, self.any_goal) = (self.goals.len(), query.any_goal);
+        (self.max_cost, self.limit) = (query.max_cost, query.max_cost);
+        (self.kept_bytes, self.under_way, self.reached, self.work, self.claimed) = (0, 0, 0, 0, 0);
+
+        let all = (self.size.0 + 1).saturating_mul(self.size.1 + 1);
+        if query.goals.is_empty() && query.max_cost == f64::INFINITY && self.nodes.capacity() < all
+        {
+            self.count_memory(all, claim)?;
+            (self.nodes, self.edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
         }
         for &start in query.starts {
-            let node = this.node(home(start))?;
-            this.enqueue(node, 0.0);
+            let node = self.node(home(start), claim)?;
+            self.enqueue(node, 0.0);
         }
-        Ok(this)
+        Ok(())
     }
 
     pub(super) fn queued(&self) -> usize {
@@ -116,7 +115,11 @@ impl<'a> Schedule<'a> {
     /// Takes the block with the least key, and puts its edges in `visit`. Gives `None` if no block
     /// is worth a visit now. If no job is under way either, the search is over.
     #[inline(always)]
-    pub(super) fn take(&mut self, visit: &mut Visit) -> Result<Option<Job>, Stopped> {
+    pub(super) fn take(
+        &mut self,
+        visit: &mut Visit,
+        claim: &mut Claim<'_>,
+    ) -> Result<Option<Job>, Stopped> {
         let this = loop {
             let Some(&(Reverse(key), index)) = self.queue.peek() else { return Ok(None) };
             if f64::from_bits(key) > self.limit * SLACK {
@@ -129,7 +132,8 @@ impl<'a> Schedule<'a> {
             }
         };
         let (row, column) = self.nodes[this].place;
-        let nodes = [this, self.node((row + 1, column))?, self.node((row, column + 1))?];
+        let nodes =
+            [this, self.node((row + 1, column), claim)?, self.node((row, column + 1), claim)?];
         visit.place = (row, column);
         for side in Side::ALL {
             visit.edges[side as usize] = *self.edge(nodes, side);
@@ -174,6 +178,7 @@ impl<'a> Schedule<'a> {
         job: Job,
         visit: &Visit,
         interior: Interior,
+        claim: &mut Claim<'_>,
     ) -> Result<(), Stopped> {
         for side in Side::ALL {
             let key = visit.keys[side as usize];
@@ -187,8 +192,8 @@ impl<'a> Schedule<'a> {
             }
             let (row, column) = visit.place;
             let neighbour = match side {
-                Side::Top if row > 0 => self.node((row - 1, column))?,
-                Side::Left if column > 0 => self.node((row, column - 1))?,
+                Side::Top if row > 0 => self.node((row - 1, column), claim)?,
+                Side::Left if column > 0 => self.node((row, column - 1), claim)?,
                 Side::Bottom => job.nodes[1],
                 Side::Right => job.nodes[2],
                 _ => continue,
@@ -199,8 +204,9 @@ impl<'a> Schedule<'a> {
 
         let [this, ..] = job.nodes;
         let node = &mut self.nodes[this];
-        self.reached +=
-            u64::from(visit.reached - std::mem::replace(&mut node.reached, visit.reached));
+        self.reached += u64::from(
+            visit.reached.saturating_sub(std::mem::replace(&mut node.reached, visit.reached)),
+        );
         self.work += visit.work;
         self.kept_bytes += interior.bytes();
         node.interior = Some(interior);
@@ -213,7 +219,7 @@ impl<'a> Schedule<'a> {
             self.enqueue(index, key);
         }
         self.under_way -= 1;
-        self.count_memory(self.nodes.capacity())
+        self.count_memory(self.nodes.capacity(), claim)
     }
 
     fn note_goals(&mut self, place: Place, interior: &Interior) {
@@ -221,9 +227,12 @@ impl<'a> Schedule<'a> {
         for &(_, (goal, number)) in goals {
             let (old, new) = (self.totals[number], interior.distance(goal));
             self.unreached_goals -= usize::from(old.is_infinite() && new.is_finite());
-            self.totals[number] = new;
+            self.totals[number] = new.min(old);
+            if self.any_goal {
+                self.limit = self.limit.min(new);
+            }
         }
-        if !goals.is_empty() && self.unreached_goals == 0 {
+        if !goals.is_empty() && self.unreached_goals == 0 && !self.any_goal {
             self.limit = self.totals.iter().copied().fold(0.0, f64::max).min(self.max_cost);
         }
     }
@@ -242,14 +251,14 @@ impl<'a> Schedule<'a> {
     }
 
     /// The node of a block, which is made if need be. One just outside the raster only has edges.
-    fn node(&mut self, place: Place) -> Result<usize, Stopped> {
+    fn node(&mut self, place: Place, claim: &mut Claim<'_>) -> Result<usize, Stopped> {
         if let Some(index) = self.index.get(place) {
             return Ok(index);
         }
         if self.nodes.len() == self.nodes.capacity() {
             let more = 16 + self.nodes.len() / 4;
-            self.count_memory(self.nodes.len() + more)?;
-            let refused = Stopped::OutOfMemory { needed: self.claim.bytes() };
+            self.count_memory(self.nodes.len() + more, claim)?;
+            let refused = Stopped::OutOfMemory { needed: claim.bytes() };
             self.nodes
                 .try_reserve_exact(more)
                 .and(self.edges.try_reserve_exact(more))
@@ -268,10 +277,14 @@ impl<'a> Schedule<'a> {
         Ok(self.nodes.len() - 1)
     }
 
-    fn count_memory(&mut self, nodes: usize) -> Result<(), Stopped> {
+    fn count_memory(&mut self, nodes: usize, claim: &mut Claim<'_>) -> Result<(), Stopped> {
         let each = size_of::<Node>() + size_of::<[Edge; 2]>();
-        self.claim
-            .resize(nodes as u64 * each as u64 + (self.index.bytes() + self.kept_bytes) as u64)
+        let bytes = nodes as u64 * each as u64 + (self.index.bytes() + self.kept_bytes) as u64;
+        if bytes != self.claimed {
+            claim.resize(claim.bytes() - self.claimed + bytes)?;
+            self.claimed = bytes;
+        }
+        Ok(())
     }
 
     /// The blocks that were never visited.
@@ -291,12 +304,17 @@ impl<'a> Schedule<'a> {
     }
 
     /// Puts the edges of a block in `visit` after the search, unless it was never visited.
-    pub(super) fn recall(&mut self, (row, column): Place, visit: &mut Visit) -> Option<()> {
+    /// Gives up its interior, if that is still kept.
+    pub(super) fn recall(
+        &mut self,
+        (row, column): Place,
+        visit: &mut Visit,
+    ) -> Option<Option<Interior>> {
         let [this, below, right] = [(row, column), (row + 1, column), (row, column + 1)]
             .map(|place| self.index.get(place));
         let nodes = [this.filter(|&node| self.nodes[node].reached > 0)?, below?, right?];
         visit.place = (row, column);
         visit.edges = Side::ALL.map(|side| *self.edge(nodes, side));
-        Some(())
+        Some(self.nodes[nodes[0]].interior.take())
     }
 }

@@ -8,7 +8,7 @@ use super::estimate::Estimate;
 use super::kernel::{self, Layout, Marks};
 use super::lane::{self, Lane, Square};
 use super::place::{Edge, Place, STEP, Side, at};
-use crate::grid::{ByteBlock, Cells, Costs, Rules, SIDE, Spot, cost_of, with_slice};
+use crate::grid::{Cells, Costs, SIDE, Spot, Steps, with_slice};
 use crate::simd::{Cpu, with_vectors};
 
 /// The room that a base leaves under a block's first distances, for later improvements.
@@ -71,16 +71,17 @@ impl Visit {
 /// What every visit of a search shares.
 pub(super) struct Setting<'a> {
     pub(super) costs: &'a dyn Costs,
-    pub(super) rules: Rules,
+    pub(super) steps: Steps,
     pub(super) cpu: Cpu,
     pub(super) estimate: Estimate,
     /// The starts, each after its home, in order.
-    pub(super) starts: Vec<(Place, Spot)>,
+    pub(super) starts: &'a [(Place, Spot)],
 }
 
 /// One thread's working memory. Each part is made when it is first needed.
+#[derive(Default)]
 pub(super) struct Visitor {
-    bytes: ByteBlock,
+    costs: Vec<f64>,
     narrow: Buffers<u16>,
     wide: Buffers<f64>,
 }
@@ -89,15 +90,11 @@ pub(super) struct Visitor {
 struct Buffers<T> {
     /// A block's costs, the same transposed, and its distances transposed.
     squares: Option<Box<[Square<T>; 3]>>,
-    /// The memory of an interior that is no longer wanted.
-    spare: Option<Box<Square<T>>>,
+    /// The memory of interiors that are no longer wanted.
+    spare: Vec<Box<Square<T>>>,
 }
 
 impl Visitor {
-    pub(super) fn new() -> Self {
-        Self { bytes: [0; _], narrow: Buffers::default(), wide: Buffers::default() }
-    }
-
     /// Relaxes a block, from the interior that its last visit left if that was kept.
     pub(super) fn visit(
         &mut self,
@@ -105,17 +102,15 @@ impl Visitor {
         visit: &mut Visit,
         mut kept: Option<Interior>,
     ) -> Interior {
-        let (origin, rules) = ((visit.place.0 * STEP, visit.place.1 * STEP), setting.rules);
-        let (cells, stride) = setting.costs.block(origin, &mut self.bytes);
+        let origin = (visit.place.0 * STEP, visit.place.1 * STEP);
+        let (cells, stride) = setting.costs.block(origin, &mut self.costs);
         let (rows, columns) = setting.costs.size();
         let size = ((rows - origin.0).min(SIDE), (columns - origin.1).min(SIDE));
-        let block =
-            Block { setting, cells, stride, size, starts: at(&setting.starts, visit.place) };
+        let block = Block { setting, cells, stride, size, starts: at(setting.starts, visit.place) };
         visit.work = COST_OF_A_VISIT;
 
-        let has_whole_steps = !rules.mean && (!rules.diagonals || rules.diagonal == 1.0);
-        if matches!(cells, Cells::Bytes(_))
-            && has_whole_steps
+        if matches!(cells, Cells::Bytes(..))
+            && setting.steps.are_whole()
             && !matches!(kept, Some(Interior::Wide(_)))
             && let Some(interior) = with_vectors!(setting.cpu, simd => {
                 block.narrow(simd, visit, kept.take(), &mut self.narrow)
@@ -129,8 +124,8 @@ impl Visitor {
     /// Keeps the memory of `interior` for the next block.
     pub(super) fn recycle(&mut self, interior: Interior) {
         match interior {
-            Interior::Narrow(lanes, _) => self.narrow.spare = Some(lanes),
-            Interior::Wide(lanes) => self.wide.spare = Some(lanes),
+            Interior::Narrow(lanes, _) => self.narrow.spare.push(lanes),
+            Interior::Wide(lanes) => self.wide.spare.push(lanes),
         }
     }
 }
@@ -155,7 +150,7 @@ impl Block<'_> {
         kept: Option<Interior>,
         buffers: &mut Buffers<u16>,
     ) -> Option<Interior> {
-        let Cells::Bytes(bytes) = self.cells else { return None };
+        let Cells::Bytes(bytes, wall) = self.cells else { return None };
         let mut least =
             f64x8::splat(simd, if self.starts.is_empty() { f64::INFINITY } else { 0.0 });
         for distances in visit.edges.as_flattened().as_chunks().0 {
@@ -165,10 +160,17 @@ impl Block<'_> {
             Some(Interior::Narrow(lanes, base)) if base <= least.reduce_min() => {
                 (Some(lanes), base)
             }
-            _ => (None, least.reduce_min() - HEADROOM),
+            other => {
+                if let Some(Interior::Narrow(lanes, _)) = other {
+                    buffers.spare.push(lanes);
+                }
+                (None, least.reduce_min() - HEADROOM)
+            }
         };
         let squares = buffers.squares.get_or_insert_with(zeroed_box);
-        self.load(bytes, &mut squares[0], |byte| if byte == 0 { u16::FAR } else { byte.into() });
+        self.load(bytes, &mut squares[0], |byte| {
+            if u16::from(byte) == wall { u16::FAR } else { byte.into() }
+        });
         let lanes = self.relax::<S, u16, 1, 8>(simd, visit, (kept, base), buffers);
 
         // Every step out of a reached cell has been tried. If none of those sums can have
@@ -178,6 +180,7 @@ impl Block<'_> {
             most = most.max(u16x32::load_array_ref(simd, row) + 1);
         }
         if most.simd_ge(u16::FAR - DEAREST_STEP).any_true() {
+            buffers.spare.push(lanes);
             return None;
         }
         self.give_out(simd, visit, (&lanes, base), buffers);
@@ -193,9 +196,9 @@ impl Block<'_> {
         buffers: &mut Buffers<f64>,
     ) -> Interior {
         let kept = if let Some(Interior::Wide(lanes)) = kept { Some(lanes) } else { None };
-        let share = self.setting.rules.share();
+        let unit = self.setting.steps.unit;
         let costs = &mut buffers.squares.get_or_insert_with(zeroed_box)[0];
-        with_slice!(self.cells, cells => self.load(cells, costs, |cost| cost_of(cost) * share));
+        with_slice!(self.cells, (cells, cost) => self.load(cells, costs, |number| cost(number) * unit));
         let lanes = self.relax::<S, f64, 4, 2>(simd, visit, (kept, 0.0), buffers);
         self.give_out(simd, visit, (&lanes, 0.0), buffers);
         visit.work *= 2;
@@ -233,7 +236,7 @@ impl Block<'_> {
     ) -> Box<Square<T>> {
         let mut changed = [Marks::default(); 2];
         let is_fresh = kept.is_none();
-        let mut lanes = kept.or_else(|| buffers.spare.take()).unwrap_or_else(zeroed_box);
+        let mut lanes = kept.or_else(|| buffers.spare.pop()).unwrap_or_else(zeroed_box);
         if is_fresh {
             lanes.0.as_flattened_mut().fill(T::FAR);
             for &(_, (row, column)) in self.starts {
@@ -258,7 +261,7 @@ impl Block<'_> {
             other.touch(changed[layout].columns);
             std::mem::swap(&mut this, &mut other);
         }
-        visit.work += kernel::relax::<S, T, K, N>(simd, self.setting.rules, [this, other]);
+        visit.work += kernel::relax::<S, T, K, N>(simd, self.setting.steps, [this, other]);
         lanes
     }
 

@@ -4,8 +4,9 @@ use std::f64::consts::SQRT_2;
 
 use fastrand::Rng;
 use leastway::Control;
-use leastway::raster::{Backend, Cell, Engine, Field, Raster, Search};
+use leastway::raster::{Backend, Cell, Engine, Field, Raster, Search, Workspace};
 
+use super::forms::Form;
 use super::reference::{Plain, PlainRules, is_close};
 
 /// Both queues, `auto`, and the block search on each backend that the CPU has.
@@ -30,8 +31,15 @@ fn random_rules(rng: &mut Rng) -> PlainRules {
         Some(2.0),
         Some(7.5),
     ];
+    let sizes = [(30.0, 30.0), (0.05, 0.05), (1.0, 2.5), (31.5, 0.7), (1.0, 1.5)];
+    let size = if rng.bool() { (1.0, 1.0) } else { rng.choice(sizes).unwrap() };
     PlainRules {
-        diagonal: rng.choice(lengths).unwrap(),
+        size,
+        reverse: rng.u8(..3) == 0,
+        diagonal: rng
+            .choice(lengths)
+            .unwrap()
+            .map(|length| if size.0 == size.1 { length } else { SQRT_2 }),
         mean: rng.bool(),
         cuts_corners: rng.bool(),
     }
@@ -45,10 +53,12 @@ fn random_raster(rng: &mut Rng) -> Plain {
     };
     let (rows, columns, kind) = (side(), side(), rng.u8(..7));
     let walls = rng.choice([0.0, 0.05, 0.25, 0.4]).unwrap();
-    Plain::from_fn(rows, columns, |row, column| match kind {
+    let free = rng.choice([0.0, 0.0, 0.0, 0.1, 0.6, 1.0]).unwrap();
+    let plain = Plain::from_fn(rows, columns, |row, column| match kind {
         _ if row + column > 0 && rng.f64() < walls => {
             rng.choice([0.0, -0.0, -3.0, f64::NAN, f64::INFINITY, f64::NEG_INFINITY]).unwrap()
         }
+        _ if rng.f64() < free => 0.0,
         0 => 1.0,
         1 => rng.u8(1..=9).into(),
         2 => rng.u8(1..).into(),
@@ -63,7 +73,8 @@ fn random_raster(rng: &mut Rng) -> Plain {
         5 => rng.u32(1..).into(),
         // Most of these are lost when they are added to the rest.
         _ => rng.choice([1e-300, 1e-30, 1e-30, 1e-30, 1.0, 1e20]).unwrap(),
-    })
+    });
+    Plain { zero_cost: free > 0.0, ..plain }
 }
 
 fn open_cells(plain: &Plain, rng: &mut Rng, count: usize) -> Vec<Cell> {
@@ -73,7 +84,7 @@ fn open_cells(plain: &Plain, rng: &mut Rng, count: usize) -> Vec<Cell> {
     (0..count).map(any).map(Option::unwrap_or_default).collect()
 }
 
-fn assert_field(field: &Field<'_>, expected: &[f64], context: &str) {
+fn assert_field(field: &Field, expected: &[f64], context: &str) {
     assert_eq!(field.distances().len(), expected.len());
     let wrong = field
         .distances()
@@ -93,28 +104,46 @@ fn assert_engines(
 ) {
     let mut expected = plain.distances(rules, starts);
     expected.iter_mut().filter(|total| **total > limit).for_each(|total| *total = f64::INFINITY);
-    let (raster, mut first) = (plain.raster(), None);
+    let form = Form::random(plain, &mut Rng::with_seed(case));
+    let (raster, mut first, mut workspace) = (form.raster(), None, Workspace::default());
     for search in searches(&raster) {
-        let search =
-            search.rules(rules.rules()).from(starts.to_vec()).to(goals.to_vec()).max_cost(limit);
+        let search = search.rules(rules.rules()).reverse(rules.reverse).max_cost(limit);
+        let search = search.from(starts.to_vec()).to(goals.to_vec());
         let context = format!("case {case}, {search:?}");
         let field = search.field().unwrap();
         assert_field(&field, &expected, &context);
-        assert!(
-            first.get_or_insert_with(|| field.distances().to_vec()) == field.distances(),
-            "{context}"
-        );
+        let first = first.get_or_insert_with(|| field.distances().to_vec());
+        let mut filled = vec![f64::NAN; expected.len()];
+        search.fill(&mut filled, &mut workspace).unwrap();
+        assert!(first == field.distances() && *first == filled, "{context}");
 
-        let (solution, routes) = search.routes().unwrap();
-        for ((&goal, total), route) in goals.iter().zip(solution.totals).zip(routes) {
+        let assert_route = |route: &[Cell], goal, total: Option<f64>| {
+            let Some(total) = total else { return assert!(route.is_empty(), "{context}") };
+            let ends = (route[0], route[route.len() - 1]);
+            let (start, end) = if rules.reverse { (ends.1, ends.0) } else { ends };
+            assert!(starts.contains(&start) && end == goal, "{context}");
+            assert!(is_close(plain.replay(rules, route), total), "{context}");
+        };
+        let (solution, routes) = search.routes_in(&mut workspace).unwrap();
+        for ((&goal, &total), route) in goals.iter().zip(&solution.totals).zip(routes) {
             assert_eq!(total, field.get(goal), "{context}");
-            for route in [route, field.route(goal).unwrap().unwrap_or_default()] {
-                assert_eq!(route.last(), total.and(Some(&goal)), "{context}");
-                if let Some(total) = total {
-                    assert!(starts.contains(&route[0]), "{context}");
-                    assert!(is_close(plain.replay(rules, &route), total), "{context}");
-                }
+            assert_route(route, goal, total);
+            let mut route = field.route(goal).unwrap().unwrap_or_default();
+            assert_route(&route, goal, total);
+            if !rules.reverse {
+                route.reverse();
             }
+            let steps =
+                std::iter::successors(total.and(Some(goal)), |&cell| field.step(cell).unwrap());
+            assert!(steps.eq(route), "{context}");
+        }
+
+        let (solution, routes) = search.clone().any(true).routes().unwrap();
+        let least = goals.iter().filter_map(|&goal| field.get(goal)).reduce(f64::min);
+        assert!(solution.totals.iter().flatten().eq(&least), "{context}");
+        for ((&goal, total), route) in goals.iter().zip(solution.totals).zip(routes) {
+            assert!(total.is_none() || total == field.get(goal), "{context}");
+            assert_route(&route, goal, total);
         }
     }
 }
@@ -154,9 +183,10 @@ fn distances_in_one_block_that_lie_too_far_apart_for_16_bits() {
         let plain = serpentine(rows, columns, cost);
         let ends =
             [plain.cell(0), plain.cell(rows * columns - 1), plain.cell(rows / 2 / 2 * 2 * columns)];
-        for rules in
-            [PlainRules::FOUR, PlainRules { diagonal: Some(1.0), mean: true, cuts_corners: false }]
-        {
+        for rules in [
+            PlainRules::FOUR,
+            PlainRules { diagonal: Some(1.0), mean: true, cuts_corners: false, ..PlainRules::FOUR },
+        ] {
             assert_engines(&plain, rules, (&ends[..1], &ends), f64::INFINITY, case);
             assert_engines(&plain, rules, (&ends[1..], &ends[..1]), f64::INFINITY, case);
         }
@@ -181,9 +211,9 @@ fn blocks_that_are_dropped_and_visited_again_on_any_number_of_threads() {
             true => 0.0,
             false => rng.u8(1..).into(),
         });
-    let (raster, cells) = (plain.raster(), open_cells(&plain, rng, 3));
+    let (raster, cells) = (Raster::new(1400, &plain.costs).unwrap(), open_cells(&plain, rng, 3));
     for rules in
-        [PlainRules::FOUR, PlainRules { diagonal: Some(SQRT_2), mean: true, cuts_corners: true }]
+        [PlainRules::FOUR, PlainRules { diagonal: Some(SQRT_2), mean: true, ..PlainRules::FOUR }]
     {
         let search = Search::new(&raster).rules(rules.rules()).from([cells[0]]).to(cells.clone());
         let expected = search.clone().engine(Engine::Bucket).field().unwrap();
@@ -227,7 +257,8 @@ fn auto_hands_a_narrow_maze_to_dijkstra() {
         }
     }
     let ends = [plain.cell(0), plain.cell(side * side - 1)];
-    assert_eq!(Search::new(&plain.raster()).field().unwrap().engine(), Engine::Bucket);
+    let raster = Raster::new(side, &plain.costs).unwrap();
+    assert_eq!(Search::new(&raster).field().unwrap().engine(), Engine::Bucket);
     assert_engines(&plain, PlainRules::FOUR, (&ends[..1], &ends[1..]), f64::INFINITY, 0);
 }
 
@@ -236,9 +267,11 @@ fn the_nearest_start_is_one_that_gives_the_distance() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let (plain, rules) = (random_raster(rng), random_rules(rng));
-        let (raster, starts) = (plain.raster(), open_cells(&plain, rng, 4));
+        let (form, starts) = (Form::random(&plain, rng), open_cells(&plain, rng, 4));
         let each: Vec<_> = starts.iter().map(|&start| plain.distances(rules, &[start])).collect();
-        let field = Search::new(&raster).rules(rules.rules()).from(starts).field().unwrap();
+        let raster = form.raster();
+        let search = Search::new(&raster).rules(rules.rules()).reverse(rules.reverse);
+        let field = search.from(starts).field().unwrap();
         for (cell, start) in field.nearest().unwrap().into_iter().enumerate() {
             let distance =
                 if start == Field::NO_START { f64::INFINITY } else { each[start as usize][cell] };
@@ -248,17 +281,34 @@ fn the_nearest_start_is_one_that_gives_the_distance() {
 }
 
 #[test]
-fn every_type_of_cost_and_of_wall() {
-    fn total<T: leastway::raster::Cost>(costs: [T; 4], walls: &[f64]) -> (Option<f64>, usize) {
-        let raster = Raster::new(2, &costs).unwrap().with_walls(walls).unwrap();
-        (Search::new(&raster).solve().unwrap().totals[0], raster.walls())
-    }
-    assert_eq!(total([true, false, true, true], &[]), (Some(2.0), 1));
-    assert_eq!(total([1u8, 2, 255, 3], &[2.0, 255.5, -1.0]), (Some(258.0), 1));
-    assert_eq!(total([1i8, -2, 100, 3], &[]), (Some(103.0), 1));
-    assert_eq!(total([1u16, 65535, 256, 3], &[256.0]), (Some(65538.0), 1));
-    assert_eq!(total([1i32, -9999, i32::MAX, 3], &[]), (Some(2147483650.0), 1));
-    assert_eq!(total([1u64, 1 << 40, 1 << 41, 3], &[]), (Some(1099511627779.0), 0));
-    assert_eq!(total([1f32, 0.1, 0.5, 0.25], &[0.1]), (Some(0.75), 1));
-    assert_eq!(total([1f64, f64::NAN, f64::INFINITY, 0.25], &[]), (None, 2));
+fn level_ground_that_winds_is_crossed_by_way_of_a_field() {
+    let mut plain = serpentine(201, 200, 7.0);
+    plain.costs.iter_mut().for_each(|cost| *cost = if *cost == 7.0 { 0.0 } else { -1.0 });
+    (plain.costs[1], plain.zero_cost) = (3.0, true);
+    let ends = [plain.cell(0), plain.cell(201 * 200 - 1), plain.cell(5)];
+    assert_engines(&plain, PlainRules::FOUR, (&ends[..1], &ends[1..]), f64::INFINITY, 0);
+}
+
+/// A thread takes the name of the one that started it, so the system's list shows a search's own.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_search_starts_threads_and_reports_from_the_callers_own() {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    let search = || {
+        let (most, caller) = (AtomicUsize::new(0), std::thread::current().id());
+        let observer = |_| {
+            assert_eq!(std::thread::current().id(), caller);
+            let tasks = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+            let names = tasks.flat_map(|task| std::fs::read_to_string(task.path().join("comm")));
+            most.fetch_max(names.filter(|name| name == "counted\n").count(), Relaxed);
+            std::ops::ControlFlow::Continue(())
+        };
+        let raster = Raster::new(3000, vec![3u8; 3000 * 3000]).unwrap();
+        let search = Search::new(&raster).from([Cell::new(1500, 1500)]);
+        let field = search.control(Control::new().threads(3).observer(&observer)).field().unwrap();
+        assert_eq!(field.get(Cell::new(0, 0)), Some(9000.0));
+        most.into_inner()
+    };
+    let thread = std::thread::Builder::new().name("counted".into()).spawn(search).unwrap();
+    assert_eq!(thread.join().unwrap(), 3);
 }

@@ -18,6 +18,8 @@ fn each_refusal_names_its_cause() {
             search.clone().to([Cell::new(2, 0)]),
             "cell 2,0 is outside the raster, which runs from 0,0 to 1,1",
         ),
+        (search.clone().to(open).rules(Rules::four().cell_size(0.0, 1.0)), "not 0 and 1"),
+        (search.clone().to(open).rules(Rules::eight().cell_size(2.0, 1.0).diagonal(1.0)), "oblong"),
         (search.clone().to(open).from([]), "at least one start"),
         (search.clone().to(open).max_cost(f64::NAN), "must be 0 or more, and not NaN"),
         (
@@ -30,10 +32,12 @@ fn each_refusal_names_its_cause() {
         assert!(error.contains(expected), "{error}");
     }
     assert_eq!(search.field().unwrap().distances(), [0.0, 1.0, 1.0, f64::INFINITY]);
+    let several = search.clone().to([Cell::new(1, 1), open[0]]);
+    assert_eq!(several.solve().unwrap().totals, [None, Some(1.0)]);
     assert_eq!(search.clone().to([]).solve().unwrap().totals, []);
     assert_eq!(search.to(open).max_cost(1.0).solve().unwrap().totals, [Some(1.0)]);
 
-    let dear = Raster::new(3, &[1.0, f64::MAX, f64::MAX]).unwrap();
+    let dear = Raster::new(3, &[1.0, 1e308, 1e308]).unwrap();
     assert!(matches!(Search::new(&dear).solve(), Err(Error::Overflow { .. })));
 }
 

@@ -1,5 +1,7 @@
 //! Routes across any raster.
 
 mod engines;
+mod forms;
 mod limits;
+mod model;
 mod reference;

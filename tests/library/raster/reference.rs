@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use leastway::raster::{Cell, Raster, Rules};
+use leastway::raster::{Cell, Rules};
 
 #[derive(Clone, Copy, Debug)]
 pub struct PlainRules {
@@ -11,32 +11,36 @@ pub struct PlainRules {
     pub diagonal: Option<f64>,
     pub mean: bool,
     pub cuts_corners: bool,
+    /// A cell's height and width.
+    pub size: (f64, f64),
+    /// Whether routes run towards the starts.
+    pub reverse: bool,
 }
 
 impl PlainRules {
-    pub const FOUR: Self = Self { diagonal: None, mean: false, cuts_corners: true };
+    pub const FOUR: Self =
+        Self { diagonal: None, mean: false, cuts_corners: true, size: (1.0, 1.0), reverse: false };
 
     pub fn rules(self) -> Rules {
         let rules = self.diagonal.map_or(Rules::four(), |length| Rules::eight().diagonal(length));
-        rules.mean(self.mean).corner_cutting(self.cuts_corners)
+        rules.mean(self.mean).corner_cutting(self.cuts_corners).cell_size(self.size.0, self.size.1)
     }
 }
 
 pub struct Plain {
     pub columns: usize,
     pub costs: Vec<f64>,
+    /// Whether 0 is free ground, and not a wall.
+    pub zero_cost: bool,
 }
 
 impl Plain {
     pub fn from_fn(rows: usize, columns: usize, mut cost: impl FnMut(usize, usize) -> f64) -> Self {
         Self {
             columns,
+            zero_cost: false,
             costs: (0..rows * columns).map(|i| cost(i / columns, i % columns)).collect(),
         }
-    }
-
-    pub fn raster(&self) -> Raster<'_> {
-        Raster::new(self.columns, &self.costs).unwrap()
     }
 
     pub fn cell(&self, index: usize) -> Cell {
@@ -51,19 +55,24 @@ impl Plain {
     pub fn open(&self, cell: Cell) -> Option<f64> {
         let is_inside = cell.column < self.columns as u64 && cell.row < self.costs.len() as u64;
         let cost = *is_inside.then(|| self.costs.get(self.index(cell)))??;
-        (cost > 0.0 && cost.is_finite()).then_some(cost)
+        ((cost > 0.0 || cost == 0.0 && self.zero_cost) && cost.is_finite()).then_some(cost)
     }
 
     /// The cost of a step, if it is allowed.
     pub fn step(&self, rules: PlainRules, from: Cell, to: Cell) -> Option<f64> {
         let (a, b) = (self.open(from)?, self.open(to)?);
+        let (height, width) = rules.size;
+        let diagonal = rules
+            .diagonal
+            .map(|length| if height == width { length * height } else { height.hypot(width) });
         let length = match (from.row.abs_diff(to.row), from.column.abs_diff(to.column)) {
-            (0, 1) | (1, 0) => 1.0,
-            (1, 1) if rules.cuts_corners => rules.diagonal?,
+            (0, 1) => width,
+            (1, 0) => height,
+            (1, 1) if rules.cuts_corners => diagonal?,
             (1, 1) => {
                 self.open(Cell::new(from.row, to.column))?;
                 self.open(Cell::new(to.row, from.column))?;
-                rules.diagonal?
+                diagonal?
             }
             _ => return None,
         };
@@ -84,7 +93,8 @@ impl Plain {
                 for there in
                     (here.column.saturating_sub(1)..here.column + 2).map(|c| Cell::new(row, c))
                 {
-                    if let Some(step) = self.step(rules, here, there)
+                    let (from, to) = if rules.reverse { (there, here) } else { (here, there) };
+                    if let Some(step) = self.step(rules, from, to)
                         && distances[self.index(there)].is_infinite()
                     {
                         heap.push(Reverse(((distance + step).to_bits(), self.index(there))));

@@ -83,7 +83,7 @@ impl Command {
         }
     }
 
-    fn search<'a>(&self, raster: &'a Raster<'a>, job: Job<'a>) -> Result<Outcome<'a>> {
+    fn search<'a>(&self, raster: &'a Raster<'a>, job: Job<'a>) -> Result<Outcome> {
         let search = self.query.search(raster, job.control);
         let wants_routes = job.options.path || job.picture.is_some();
         let outcome = if let Some(input) = &self.scenarios {
@@ -98,7 +98,7 @@ impl Command {
     }
 
     /// Writes the arrays and the picture.
-    fn write(&self, raster: &Raster<'_>, outcome: &Outcome<'_>, job: Job<'_>) -> Result<()> {
+    fn write(&self, raster: &Raster<'_>, outcome: &Outcome, job: Job<'_>) -> Result<()> {
         let size = (raster.rows() as u64, raster.columns() as u64);
         if let Some((file, field)) = self.distances.as_ref().zip(outcome.field.as_ref()) {
             file.write(size, field.distances().iter().copied())?;
@@ -112,12 +112,7 @@ impl Command {
         }
     }
 
-    fn scene(
-        &self,
-        raster: &Raster<'_>,
-        outcome: &Outcome<'_>,
-        control: Control<'_>,
-    ) -> SpreadScene {
+    fn scene(&self, raster: &Raster<'_>, outcome: &Outcome, control: Control<'_>) -> SpreadScene {
         let trips = &outcome.trips;
         let goals = trips.iter().map(|trip| trip.goal).collect();
         let routes = trips.iter().map(|trip| &trip.route[..]);

@@ -31,19 +31,19 @@ impl Trip {
 }
 
 #[derive(Default)]
-pub(super) struct Outcome<'a> {
+pub(super) struct Outcome {
     pub(super) trips: Vec<Trip>,
-    pub(super) field: Option<Field<'a>>,
+    pub(super) field: Option<Field>,
     pub(super) nearest: Option<Vec<u32>>,
 }
 
-impl From<Vec<Trip>> for Outcome<'_> {
+impl From<Vec<Trip>> for Outcome {
     fn from(trips: Vec<Trip>) -> Self {
         Self { trips, ..Self::default() }
     }
 }
 
-impl<'a> Outcome<'a> {
+impl Outcome {
     pub(super) fn of_scenarios(
         search: Search<'_>,
         problems: Vec<Scenario>,
@@ -60,7 +60,7 @@ impl<'a> Outcome<'a> {
 
     /// The whole field, with a trip to each of `goals` that has no route yet.
     pub(super) fn of_field(
-        search: Search<'a>,
+        search: Search<'_>,
         goals: &[Cell],
         wants_nearest: bool,
     ) -> Result<Self, Error> {
@@ -96,6 +96,6 @@ impl<'a> Outcome<'a> {
     }
 }
 
-fn trip_in(field: &Field<'_>, goal: Cell) -> Trip {
+fn trip_in(field: &Field, goal: Cell) -> Trip {
     Trip { goal, total: field.get(goal), route: Vec::new(), engine: field.engine(), problem: None }
 }

@@ -18,7 +18,7 @@ const MAX_WHOLE: f64 = (1_u64 << 53) as f64;
 pub(super) fn answers(
     raster: &Raster<'_>,
     query: &Query,
-    outcome: &Outcome<'_>,
+    outcome: &Outcome,
     options: &Options,
 ) -> Vec<Answer> {
     let from = match query.starts(raster)[..] {
@@ -67,7 +67,7 @@ fn number(total: Option<f64>) -> Number {
 }
 
 /// The walls, which may surprise someone who meant 0 as free, and the scenarios that match.
-fn summary(raster: &Raster<'_>, outcome: &Outcome<'_>) -> String {
+fn summary(raster: &Raster<'_>, outcome: &Outcome) -> String {
     let (rows, columns) = (raster.rows(), raster.columns());
     let walls = match raster.walls() {
         0 => "none is a wall".into(),
