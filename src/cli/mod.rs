@@ -3,6 +3,7 @@
 mod array;
 mod commands;
 mod console;
+mod control_groups;
 mod destination;
 mod game;
 mod identity;
@@ -97,7 +98,7 @@ enum Command {
 
 /// Runs the command that the arguments name, and reports its failure.
 pub fn main() -> ExitCode {
-    // Freeing the parser would add a hundredth to a whole command.
+    // Freeing the parser would only delay the exit.
     let mut parser = ManuallyDrop::new(Cli::command());
     let matches = match parser.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,

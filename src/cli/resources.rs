@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use leastway::{Control, Progress};
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{MemoryRefreshKind, System};
 
+use super::control_groups;
 use super::progress::Bar;
 
 // What a search may use. A doc comment here would replace the summary in a command's help.
@@ -73,26 +74,19 @@ pub fn admit_program(text: &[u8], limit: ByteSize) -> Result<()> {
 }
 
 fn default_memory_limit() -> u64 {
-    static LIMIT: LazyLock<u64> =
-        LazyLock::new(|| free_memory().map_or(Control::DEFAULT_MEMORY_LIMIT, |free| free / 4 * 3));
+    /// A puzzle's own input is solved however little is free, as under a lazy control.
+    const LEAST: u64 = 16 << 20;
+    static LIMIT: LazyLock<u64> = LazyLock::new(|| {
+        let free = free_on_machine().into_iter().chain(control_groups::free_memory()).min();
+        free.map_or(Control::DEFAULT_MEMORY_LIMIT, |free| (free / 4 * 3).max(LEAST))
+    });
     *LIMIT
 }
 
-/// The memory that the machine can still give, within the limits of the control groups that a
-/// container, systemd or Slurm has put this process in.
-fn free_memory() -> Option<u64> {
+fn free_on_machine() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     // What macOS calls available includes the pages that other programs are using.
-    let unused = system.total_memory().saturating_sub(system.used_memory());
-    let own = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    // A group's own count of what is free leaves out the file cache, which can be taken back.
-    let groups = own.into_iter().chain(system.cgroup_limits());
-    let free =
-        groups.map(|group| group.total_memory.saturating_sub(group.rss)).fold(unused, u64::min);
-    (free > 0).then_some(free)
+    let total = system.total_memory();
+    (total > 0).then(|| total.saturating_sub(system.used_memory()))
 }
