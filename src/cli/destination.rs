@@ -66,6 +66,11 @@ impl Destination {
         matches!(self.target, Target::Stdout)
     }
 
+    /// Whether this is a file, which has nothing of a draft until that is finished.
+    pub fn is_file(&self) -> bool {
+        matches!(self.target, Target::File(_))
+    }
+
     /// Writes the whole output.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.stream(|out| Ok(out.write_all(bytes)?))
@@ -84,7 +89,7 @@ impl Destination {
     }
 
     /// Starts the output. A file stays as it was until [`Draft::finish`].
-    pub fn open(&self) -> Result<Draft<'_>> {
+    pub fn open(&self) -> Result<Draft> {
         let file = match &self.target {
             Target::Stdout => Handle::stdout().and_then(|stdout| stdout.as_file().try_clone()),
             Target::Stream(path) => File::options().append(true).open(path),
@@ -92,7 +97,7 @@ impl Destination {
         };
         let file = file.map_err(|error| self.explain(error))?;
         let out = BufWriter::with_capacity(BUFFER_BYTES, file);
-        Ok(Draft { destination: self, out, is_closed: false })
+        Ok(Draft { destination: self.clone(), out, is_closed: false })
     }
 
     /// Keeps the kind, by which a closed pipe is known.
@@ -127,14 +132,14 @@ impl Target {
 ///
 /// A file's draft has no name, so the system removes it however the program ends.
 #[derive(Debug)]
-pub struct Draft<'a> {
-    destination: &'a Destination,
+pub struct Draft {
+    destination: Destination,
     out: BufWriter<File>,
     /// Whether the reader of a pipe has gone. An encoder's own error may not keep that cause.
     is_closed: bool,
 }
 
-impl Draft<'_> {
+impl Draft {
     /// Writes what is left, and puts a file in its place. A closed pipe is no failure.
     pub fn finish(mut self) -> Result<()> {
         self.flush().or_else(|error| if self.is_closed { Ok(()) } else { Err(error) })?;
@@ -150,7 +155,7 @@ impl Draft<'_> {
     }
 }
 
-impl Write for Draft<'_> {
+impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.out.write(bytes).map_err(|error| self.fail(error))
     }

@@ -33,7 +33,7 @@ const fn every_byte(byte: u8) -> u32 {
 
 #[inline(never)]
 fn clean(bytes: &[u8]) -> Option<Vec<i64>> {
-    // `memchr` would first ask the CPU for its features, which takes 50 µs in a virtual machine.
+    // `memchr` would first ask the CPU for its features, which is slow in a virtual machine.
     let count = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b',')).sum::<u8>();
     let commas: usize = bytes.chunks(3 * BLOCK).map(count).map(usize::from).sum();
     let mut words = with_capacity(commas + 1).ok()?;

@@ -1,6 +1,7 @@
 //! Outputs that are streams, links or inputs, and pipes and signals that cut a run short.
 
-use std::io;
+use std::io::{self, Read};
+use std::os::unix::process::ExitStatusExt;
 
 use crate::harness::{BINARY, GRID, Run, Scratch};
 
@@ -89,6 +90,35 @@ fn a_signal_during_a_write_leaves_nothing_behind() {
 }
 
 #[test]
+fn ctrl_c_keeps_the_trace_so_far_in_whole_lines() {
+    // One program waits for input after its first output, and the other never ends.
+    for (program, signal, number) in [("104,7,3,0,99", "INT", 2), ("104,7,1105,1,2", "TERM", 15)] {
+        let scratch = Scratch::with("code", program);
+        let mut child = scratch.spawn("intcode run code --trace steps");
+        let _open = child.stdin.take();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0; 2]).unwrap();
+        shell(&scratch, &format!("kill -s {signal} {}", child.id())).text();
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        let trace = scratch.read_text("steps");
+        assert!(trace.starts_with("1\t0\t0\t104,7") && trace.ends_with('\n'));
+        assert!(trace.lines().all(|line| line.split('\t').count() == 7));
+    }
+}
+
+#[test]
+fn a_trace_and_the_outputs_each_outlast_the_reader_of_the_other() {
+    // Counts down from 50,000, and then meets a bad instruction.
+    let scratch = Scratch::with("code", "4,10,1001,10,-1,10,1005,10,0,42,50000");
+    let run =
+        shell(&scratch, r#"{ "$0" intcode run code --trace steps; echo $? > status; } | true"#);
+    assert_eq!(scratch.read_text("status"), "1\n", "{run:?}");
+    assert_eq!(scratch.read_text("steps").lines().count(), 150_001);
+    let script = r#"mkfifo pipe; true < pipe & "$0" intcode run code --trace pipe"#;
+    let run = shell(&scratch, script);
+    assert_eq!((run.status, run.out.lines().count()), (Some(1), 50_000));
+}
+
+#[test]
 fn a_closed_pipe_hides_no_failure_and_loses_no_other_output() {
     let scratch = Scratch::with("bad", "?");
     for (args, status) in [
@@ -108,4 +138,13 @@ fn a_closed_pipe_hides_no_failure_and_loses_no_other_output() {
     assert!(scratch.read_text("p.svg").contains("</svg>"));
     assert!(scratch.read("d.npy").len() > 500 * 500 * 8);
     assert!(scratch.path("n.npy").exists() && scratch.path("p.png").exists());
+}
+
+/// If this fails, `src/linking.rs` lacks a function: `nm -u` on the binary lists those that it loads.
+#[test]
+#[cfg(all(target_env = "gnu", target_arch = "x86_64"))]
+fn the_binary_loads_neither_libm_nor_libgcc() {
+    let run = Run::of(Scratch::new().leastway("").env("LD_TRACE_LOADED_OBJECTS", "1"), b"");
+    let loads = |library| run.text().contains(library);
+    assert!(loads("libc.so") && !loads("libm.so") && !loads("libgcc_s.so"), "{run:?}");
 }

@@ -128,9 +128,17 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
-fn overflow_warns_once_unless_told_otherwise() {
+fn overflow_is_a_fault_unless_told_otherwise() {
+    // Multiplies its input by each number below it.
+    let factorial = "3,18,2,18,19,19,1001,18,-1,18,1005,18,2,4,19,99,0,0,0,1";
+    assert_eq!(run(factorial, "", "20").text(), "2432902008176640000\n");
+    let refused = run(factorial, "--json", "21");
+    refused.fails(1, "--overflow wrap");
+    assert_eq!(refused.objects()[0]["end"], "fault");
+
     let wrapped = format!("{}\n", i64::MIN);
-    let (warned, quiet) = (run(OVERFLOWS, "", ""), run(OVERFLOWS, "--overflow wrap", ""));
+    let (warned, quiet) =
+        (run(OVERFLOWS, "--overflow warn", ""), run(OVERFLOWS, "--overflow wrap", ""));
     assert_eq!((warned.text(), warned.err.lines().count()), (&*wrapped, 1));
     assert!(warned.err.starts_with("warning:") && warned.err.contains("address 2"), "{warned:?}");
     assert_eq!((quiet.text(), &*quiet.err), (&*wrapped, ""));

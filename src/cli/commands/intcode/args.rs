@@ -76,13 +76,13 @@ pub struct Args {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum OnOverflow {
-    /// Wrap, and warn the first time
+    /// Stop with an error
     #[default]
-    Warn,
+    Error,
     /// Wrap in silence
     Wrap,
-    /// Stop with an error
-    Error,
+    /// Wrap, and warn the first time
+    Warn,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! `leastway intcode run`: connects a machine to standard input and output.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use leastway::intcode::{Event, Fault, FaultKind, Machine, Program};
@@ -8,16 +9,18 @@ use leastway::{Puzzle, Stopped};
 
 use super::args::{Args, OnOverflow};
 use super::feed::Feed;
-use super::trace;
+use super::trace::{self, Trace};
 use crate::cli::console;
-use crate::cli::destination::{Destination, Draft};
+use crate::cli::destination::Destination;
 use crate::cli::input::Input;
 use crate::cli::output::{self, Stdout};
 use crate::cli::resources::admit_program;
 use crate::cli::timing::{self, Timing};
 
-/// Outputs are flushed after this many steps, which is a few milliseconds.
+/// Outputs are flushed after this many steps, which is too short a time to notice.
 const STEPS_PER_FLUSH: u64 = 1 << 22;
+/// The same while each step writes a line.
+const TRACED_STEPS_PER_FLUSH: u64 = 1 << 14;
 /// The most outputs that `--json` keeps, and the most inputs that `--repeat` keeps.
 const MAX_KEPT_VALUES: usize = 1 << 26;
 
@@ -58,7 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
         file: &file,
         machine: machine.with_context(|| file.name.clone())?,
         out: output::stdout(),
-        trace: trace.as_ref().map(Destination::open).transpose()?,
+        trace: trace.as_ref().map(Trace::open).transpose()?,
         written: Vec::new(),
         read: Vec::new(),
         shows_outputs,
@@ -68,13 +71,15 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let end = session.converse();
     // What the program did before an error is still its output and its trace.
-    let saved = session.flush().and_then(|()| session.trace.take().map_or(Ok(()), Draft::finish));
+    let flushed = session.flush();
+    session.trace.as_deref().map(Trace::finish).transpose()?;
     let end = end?;
-    // A closed pipe must not hide a fault.
-    saved.map_err(|error| {
-        session.explain(end).filter(|_| console::is_closed_pipe(&error)).unwrap_or(error)
-    })?;
-    session.finish(end)
+    let failure = session.explain(end);
+    match flushed.and_then(|()| session.finish(end)) {
+        Err(error) if !console::is_closed_pipe(&error) => Err(error),
+        // A closed pipe must not hide a fault.
+        _ => failure.map_or(Ok(()), Err),
+    }
 }
 
 /// Parses and runs again, up to the end that the first run came to, and gives the last output.
@@ -93,7 +98,7 @@ struct Session<'a> {
     file: &'a Input,
     machine: Machine,
     out: Stdout,
-    trace: Option<Draft<'a>>,
+    trace: Option<Arc<Trace>>,
     /// The outputs, for `--json`.
     written: Vec<i64>,
     /// What came from standard input, for `--repeat`.
@@ -109,11 +114,12 @@ impl Session<'_> {
     fn converse(&mut self) -> Result<End> {
         let mut feed = self.args.input.is_empty().then(Feed::new);
         let limit = self.args.max_steps.unwrap_or(u64::MAX);
-        self.machine.set_budget(limit.min(STEPS_PER_FLUSH));
+        let stretch = if self.trace.is_some() { TRACED_STEPS_PER_FLUSH } else { STEPS_PER_FLUSH };
+        self.machine.set_budget(limit.min(stretch));
         loop {
-            let outcome = match &mut self.trace {
+            let outcome = match &self.trace {
                 None => self.machine.run(),
-                Some(out) => trace::run(&mut self.machine, out)?,
+                Some(trace) => trace.run(&mut self.machine)?,
             };
             match outcome {
                 Err(fault) => return Ok(End::Fault(fault)),
@@ -128,7 +134,7 @@ impl Session<'_> {
                 Ok(Event::OutOfSteps) if self.machine.steps() == limit => return Ok(End::MaxSteps),
                 Ok(Event::OutOfSteps) => {
                     self.flush()?;
-                    self.machine.set_budget((limit - self.machine.steps()).min(STEPS_PER_FLUSH));
+                    self.machine.set_budget((limit - self.machine.steps()).min(stretch));
                 }
             }
         }
@@ -152,7 +158,7 @@ impl Session<'_> {
             _ if self.args.json => keep(&mut self.written, value, "outputs", "--json"),
             Ok(byte) if self.args.ascii => {
                 self.is_mid_line = byte != b'\n';
-                Ok(self.out.write_all(&[byte])?)
+                self.print(|out| out.write_all(&[byte]))
             }
             _ => self.put_line(format_args!("{value}")),
         }
@@ -160,13 +166,21 @@ impl Session<'_> {
 
     fn put_line(&mut self, text: std::fmt::Arguments<'_>) -> Result<()> {
         let break_first = if std::mem::take(&mut self.is_mid_line) { "\n" } else { "" };
-        Ok(writeln!(self.out, "{break_first}{text}")?)
+        self.print(|out| writeln!(out, "{break_first}{text}"))
+    }
+
+    /// A closed pipe ends the run, unless its trace is still wanted.
+    fn print(&mut self, write: impl FnOnce(&mut Stdout) -> io::Result<()>) -> Result<()> {
+        write(&mut self.out).map_err(anyhow::Error::from).or_else(|error| {
+            let is_wanted = self.trace.as_deref().is_some_and(Trace::is_wanted);
+            if is_wanted && console::is_closed_pipe(&error) { Ok(()) } else { Err(error) }
+        })
     }
 
     /// Shows all that has happened so far.
     fn flush(&mut self) -> Result<()> {
-        self.out.flush()?;
-        self.trace.as_mut().map(Draft::flush).transpose()?;
+        self.print(Stdout::flush)?;
+        self.trace.as_deref().map(Trace::flush).transpose()?;
         if let Some(address) = self.machine.first_overflow().filter(|_| self.owes_warning) {
             self.owes_warning = false;
             console::warn(format_args!(
@@ -200,7 +214,7 @@ impl Session<'_> {
     }
 
     fn finish(mut self, end: End) -> Result<()> {
-        let (args, failure) = (self.args, self.explain(end));
+        let args = self.args;
         let cells = args.peek.iter().cloned().flatten();
         let mut report = Report {
             outputs: std::mem::take(&mut self.written),
@@ -235,26 +249,21 @@ impl Session<'_> {
         }
         // Each timed run has a machine of its own, and the limit is for one.
         drop(self.machine);
-        if let Some(runs) = args.repeat.filter(|_| failure.is_none()) {
+        if let Some(runs) = args.repeat.filter(|_| matches!(end, End::Halted | End::NeedsInput)) {
             report.timing = Some(timing::repeat(runs, || replay(args, self.file, &self.read))?.1);
         }
-        let printed = match report.timing {
-            _ if args.json => {
-                output::json_line(&mut self.out, &report).and_then(|()| self.out.flush())
-            }
-            Some(timing) => {
-                console::note(format_args!("{} steps, {timing}", report.steps));
-                Ok(())
-            }
-            None => Ok(()),
-        };
-        failure.map_or(printed.map_err(Into::into), Err)
+        if args.json {
+            output::json_line(&mut self.out, &report)?;
+        } else if let Some(timing) = report.timing {
+            console::note(format_args!("{} steps, {timing}", report.steps));
+        }
+        Ok(self.out.flush()?)
     }
 }
 
 fn advice(kind: FaultKind) -> &'static str {
     match kind {
-        FaultKind::Overflow => "--overflow wrap lets it wrap",
+        FaultKind::Overflow => "if the program wraps on purpose, add --overflow wrap",
         FaultKind::Memory(Stopped::MemoryLimit { .. }) => "--max-memory raises the limit",
         FaultKind::Memory(_) => "free some memory, or check the program's inputs",
         _ => {
