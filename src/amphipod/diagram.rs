@@ -3,12 +3,16 @@
 //! The first line with a cell is the hallway. The second places the doors. Lower rows need only
 //! repeat its spacing, so it does not matter how their corners are drawn or indented.
 
+use super::drawings::Drawings;
 use super::{Burrow, Place, Pod};
 use crate::text::{Format, Line, Text};
 use crate::{ParseError, Warning};
 
 const FORMAT: Format =
     Format { what: "burrow diagram", starts_row: could_be_row, has_comments: false };
+
+/// How far a second diagram is looked for, so that a huge file of another kind is refused quickly.
+const MAX_LINES_SEARCHED: usize = 2_000;
 
 /// The puzzle's diagram as the site gives it, with `?` for each amphipod.
 const CLEAN: &[u8; 65] = b"#############\n#...........#\n###?#?#?#?###\n  #?#?#?#?#\n  #########";
@@ -46,8 +50,8 @@ impl Burrow {
             return Ok((burrow, warnings));
         }
         let text = Text::decode(input.as_ref())?;
-        let lines = text.data(&FORMAT, &mut warnings)?;
-        Ok((read(&lines)?, warnings))
+        let burrow = text.data(&FORMAT, &mut warnings).and_then(|lines| read_one(&lines));
+        Ok((burrow.map_err(|error| second_diagram(text.lines()).unwrap_or(error))?, warnings))
     }
 }
 
@@ -157,19 +161,21 @@ fn hallway_too_long() -> String {
 
 /// Reads a diagram from lines that hold nothing else. There is at least one.
 pub(super) fn read(lines: &[Line<'_>]) -> Result<Burrow, ParseError> {
+    read_one(lines).map_err(|error| second_diagram(lines.iter().copied()).unwrap_or(error))
+}
+
+/// The error for several diagrams. They are the cause, whatever stands between or beside them.
+fn second_diagram<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<ParseError> {
+    let mut drawings = Drawings::default();
+    lines.take(MAX_LINES_SEARCHED).try_for_each(|line| drawings.read(line, 2).ok());
+    let fix = "or have a series of them judged as a game";
+    Some(ParseError::second_input(&drawings.found.get(1)?.top, FORMAT.what, fix))
+}
+
+fn read_one(lines: &[Line<'_>]) -> Result<Burrow, ParseError> {
     let mut rows = Vec::new();
-    // The walls under the rooms so far: a bottom wall, and then perhaps another diagram's top.
-    let mut walls: Vec<&Line<'_>> = Vec::new();
     for line in lines {
-        let Some(row) = Row::read(line)? else {
-            walls.extend((rows.len() > 1).then_some(line));
-            continue;
-        };
-        if let Some(first) = walls.first().filter(|_| row.spacing().nth(1) == Some(1)) {
-            let second = walls.last().filter(|top| top.number > first.number).unwrap_or(&line);
-            let fix = "or give a series of them to `leastway check`";
-            return Err(ParseError::second_input(second, FORMAT.what, fix));
-        }
+        let Some(row) = Row::read(line)? else { continue };
         row.check_walls()?;
         if rows.len() > Burrow::MAX_DEPTH {
             return Err(row.error(0, format!("rooms may be at most {} deep", Burrow::MAX_DEPTH)));

@@ -23,10 +23,12 @@
 //! ```
 
 // burrow     the walls, and who stands where
+// drawings   finds the diagrams in a text
 // diagram    reads a burrow
 // series     reads a game that is drawn as diagrams
 // rules      the legal moves
 // move_list  reads and writes moves
+// comments   where the comments of a move list stand
 // attempt    a game's history
 // between    the cheapest moves from one diagram to the next
 // verdict    the moves of an attempt that lost energy
@@ -34,7 +36,9 @@
 mod attempt;
 mod between;
 mod burrow;
+mod comments;
 mod diagram;
+mod drawings;
 mod move_list;
 mod rules;
 mod search;

@@ -10,6 +10,7 @@
 
 use std::fmt;
 
+use super::comments::{Comment, Layout, Position};
 use super::{Burrow, Move, Spot, diagram};
 use crate::text::{Format, Line, Text};
 use crate::{ParseError, Warning};
@@ -20,7 +21,7 @@ const FORMAT: &str = "leastway moves";
 const MAX_LISTS: usize = 1_000;
 
 /// Moves as written, which may or may not be legal. [`Display`](fmt::Display) writes them in the
-/// current version of the format.
+/// current version of the format, and with `{:#}` writes their comments too.
 ///
 /// ```
 /// use leastway::amphipod::{MoveList, Spot};
@@ -37,6 +38,8 @@ pub struct MoveList {
     moves: Vec<(Spot, Spot)>,
     /// The line of each move, if they were read from text.
     lines: Vec<usize>,
+    /// In the order of their positions.
+    comments: Vec<Comment>,
 }
 
 impl MoveList {
@@ -49,6 +52,23 @@ impl MoveList {
     pub fn new(start: &Burrow, moves: &[Move]) -> Self {
         let moves = moves.iter().map(Move::spots).collect();
         Self { start: Some(start.clone()), moves, ..Self::default() }
+    }
+
+    /// Takes the comments of an earlier form of this list, each after as many moves as it was.
+    ///
+    /// ```
+    /// use leastway::amphipod::MoveList;
+    ///
+    /// let old = MoveList::parse("C-3  # a good start\nB-5  # too far")?;
+    /// let new = MoveList::parse("C-3")?.with_comments_of(&old);
+    /// assert_eq!(format!("{new:#}"), "leastway moves 1\nC-3  # a good start\n# B-5  # too far\n");
+    /// # Ok::<(), leastway::ParseError>(())
+    /// ```
+    #[must_use]
+    pub fn with_comments_of(mut self, old: &Self) -> Self {
+        self.comments = old.comments.iter().map(|it| it.moved(&old.moves, &self.moves)).collect();
+        self.comments.sort_by_key(|comment| comment.position);
+        self
     }
 
     /// Reads one move list.
@@ -95,7 +115,14 @@ impl MoveList {
             warnings.retain(|warning| warning.line() != answer.number);
         }
         let mut reader = Reader::default();
+        let span = lines.first().zip(lines.last()).map_or(0..=0, |(a, b)| a.number..=b.number);
+        for title in text.lines().take_while(|line| line.number < *span.start()) {
+            reader.keep(format!("# {}", title.text), Layout::OwnLine);
+        }
         lines.iter().try_for_each(|line| reader.read(line))?;
+        for remark in text.lines().skip_while(|line| line.number <= *span.end()) {
+            reader.keep(format!("# {}", remark.text), Layout::OwnLine);
+        }
         reader.finish_list()?;
         Ok((reader.lists, warnings))
     }
@@ -123,10 +150,24 @@ impl MoveList {
 
 impl fmt::Display for MoveList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", Self::HEADER)?;
-        self.part.iter().try_for_each(|part| writeln!(f, "part {part}"))?;
-        self.start.iter().try_for_each(|start| writeln!(f, "{start}"))?;
-        self.moves.iter().try_for_each(|(from, to)| writeln!(f, "{from}-{to}"))
+        let is_alternate = f.alternate();
+        let mut comments = self.comments.iter().filter(|_| is_alternate).peekable();
+        let mut write_comments = |f: &mut fmt::Formatter<'_>, position| {
+            while let Some(comment) = comments.next_if(|comment| comment.position <= position) {
+                write!(f, "{comment}")?;
+            }
+            Ok(())
+        };
+        f.write_str(Self::HEADER)?;
+        self.part.iter().try_for_each(|part| write!(f, "\npart {part}"))?;
+        write_comments(f, Position::AboveDiagram)?;
+        self.start.iter().try_for_each(|start| write!(f, "\n{start}"))?;
+        write_comments(f, Position::After(0, Layout::OwnLine))?;
+        for (count, (from, to)) in (1..).zip(&self.moves) {
+            write!(f, "\n{from}-{to}")?;
+            write_comments(f, Position::After(count, Layout::OwnLine))?;
+        }
+        writeln!(f)
     }
 }
 
@@ -146,6 +187,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self, line: &Line<'a>) -> Result<(), ParseError> {
         let text = uncommented(line.text);
         let has_moves = !self.list.moves.is_empty();
+        let mut layout = Layout::OwnLine;
         if let Some(version) = after(text, FORMAT) {
             check_version(line, version)?;
             if has_moves || self.has_header {
@@ -157,12 +199,30 @@ impl<'a> Reader<'a> {
                 self.finish_list()?;
             }
             self.list.part = Some(part);
+            if text.contains(':') {
+                self.keep(format!("# {text}"), Layout::OwnLine);
+            }
         } else if !text.is_empty() && !is_printed(text) {
             self.read_moves(line, text)?;
+            layout = Layout::BesideMove;
         } else if !has_moves && diagram::could_be_row(line.text) {
             self.drawing.push(*line);
+            return Ok(());
+        }
+        if let Some(start) = comment_start(line.text).filter(|_| !is_total(line.text)) {
+            let is_whole_line = start == 0 && line.whole.trim() == line.text;
+            let text = if is_whole_line { line.whole.trim_end() } else { &line.text[start..] };
+            self.keep(text.to_owned(), layout);
         }
         Ok(())
+    }
+
+    fn keep(&mut self, text: String, layout: Layout) {
+        let position = match self.list.moves.len() {
+            0 if self.drawing.is_empty() => Position::AboveDiagram,
+            count => Position::After(count, layout),
+        };
+        self.list.comments.push(Comment { position, text });
     }
 
     fn read_moves(&mut self, line: &Line<'_>, mut rest: &str) -> Result<(), ParseError> {
@@ -208,9 +268,18 @@ fn check_version(line: &Line<'_>, version: &str) -> Result<(), ParseError> {
         .with_hint(format!("this release reads \"{}\"; try a later one", MoveList::HEADER)))
 }
 
+fn comment_start(text: &str) -> Option<usize> {
+    text.find('#').into_iter().chain(text.find("//")).min()
+}
+
 fn uncommented(text: &str) -> &str {
-    let text = text.split('#').next().unwrap_or(text);
-    text.split("//").next().unwrap_or(text).trim_matches(is_separator)
+    text[..comment_start(text).unwrap_or(text.len())].trim_matches(is_separator)
+}
+
+/// Whether this is the `# 40 spent` that ends a saved list, which other moves would make untrue.
+fn is_total(text: &str) -> bool {
+    let number = text.strip_prefix("# ").and_then(|text| text.strip_suffix(" spent"));
+    number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
 /// What follows `words`, in either case.

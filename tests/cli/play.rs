@@ -69,6 +69,31 @@ fn a_game_saved_in_version_1_resumes() {
 }
 
 #[test]
+fn comments_stay_through_moves_undoing_and_another_attempt() {
+    let scratch = Scratch::with("day23.txt", BURROW);
+    let moves =
+        "# opening\nC-3 # aside\n  #.#.#\nB-C // home\n# 440 spent\n# try the D first\nThe end\n";
+    scratch.write("day23.moves", format!("My game\nleastway moves 1\n{BURROW}{moves}"));
+    let play = |file: &str, keys: &str, words: &str| {
+        let mut player = Terminal::start(&scratch, &format!("play {file}"));
+        player.expect("", "Energy:").expect(keys, words).expect("q", "leastway play day23.moves");
+        let start = format!("leastway moves 1\n# My game\n{BURROW}# opening\n");
+        scratch.read_text("day23.moves").strip_prefix(&start).unwrap().to_owned()
+    };
+    let end = "# try the D first\n# The end\n";
+    assert_eq!(
+        play("day23.txt", "urb5\r", "3 moves"),
+        format!("C-3  # aside\n  #.#.#\nB-C  // home\n{end}B-5\n# 3440 spent\n")
+    );
+    let undone = format!("# C-3  # aside\n// note   #.#.#\n# B-C  // home\n{end}");
+    assert_eq!(play("day23.moves", "uuu", "in 0 moves"), format!("{undone}# 0 spent\n"));
+    assert_eq!(
+        play("day23.moves", "a0\rn", "Attempt 2"),
+        format!("{undone}A-0\n# 30 spent\n\nleastway moves 1\n{BURROW}# 0 spent\n")
+    );
+}
+
+#[test]
 fn ctrl_c_and_a_signal_lose_nothing_and_restore_the_terminal() {
     let scratch = Scratch::new();
     let mut player = Terminal::start(&scratch, "play");

@@ -158,6 +158,19 @@ fn each_warning_is_in_the_json_of_its_own_input() {
 }
 
 #[test]
+fn a_game_logged_as_diagrams_is_refused_for_holding_several() {
+    let later = BURROW.replace("#...........#\n###B", "#.B.........#\n###.");
+    for between in ["2 * 10", "20", "+20", "B moves", "= 20 =", "(2, 10)", "-->", "1 2 3", ""] {
+        let log = format!("{BURROW}{between}\n{later}{between}\n");
+        for command in ["amphipod", "-"] {
+            let run = Scratch::new().pipe(command, log.as_bytes());
+            run.fails(1, ":7:1: there seem to be two inputs, and a second burrow diagram starts");
+            run.fails(1, "leastway check");
+        }
+    }
+}
+
+#[test]
 fn paths_as_json() {
     let scratch = Scratch::new();
     let first = |file| scratch.run(&format!("{file} --path --json")).json()["results"][0].clone();

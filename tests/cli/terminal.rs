@@ -34,7 +34,9 @@ impl Terminal {
         let (reader, (sender, output)) = (Arc::clone(&terminal), mpsc::channel());
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
-            while let Ok(count @ 1..) = (&*reader).read(&mut buffer) {
+            // Linux can report that the other end has closed just before its last bytes arrive.
+            let read = |buffer: &mut [u8]| (&*reader).read(buffer);
+            while let Ok(count @ 1..) = read(&mut buffer).or_else(|_| read(&mut buffer)) {
                 let _ = sender.send(buffer[..count].to_vec());
             }
         });

@@ -54,7 +54,7 @@ impl Engine {
     /// Every engine.
     pub const ALL: &[Self] = &[Self::Auto, Self::Serial, Self::Parallel];
 
-    /// Its name on the command line.
+    /// Its name in lower case, such as `serial`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
+use leastway::amphipod::Burrow;
 use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
 
 use super::options::Options;
@@ -101,11 +102,15 @@ impl Job<'_> {
 
     /// Adds the right command to the error if the input may be of another kind.
     fn advise(self, error: anyhow::Error, wanted: Puzzle) -> anyhow::Error {
+        let is_series = || matches!(Burrow::parse_series(&self.input.bytes), Ok(Some(_)));
         let advice = match self.input.other_command(wanted) {
             _ if error.is::<OverLimit>() || error.is::<Stopped>() => None,
             None if error.is::<oxygen::Error>() => {
                 Some("if this is another day's program, try `leastway intcode run`".to_owned())
             }
+            _ if wanted == Puzzle::Amphipod && is_series() => Some(
+                "`leastway check PUZZLE GAME` judges a game that is drawn as diagrams".to_owned(),
+            ),
             advice => advice,
         };
         input::with_advice(error, advice)

@@ -203,7 +203,7 @@ impl Moves {
         (pushes[1], costs[1]) = (u64::from(left >> 1).wrapping_neg(), weight(left));
         (pushes[5], costs[5]) = (u64::from(right), weight(right));
 
-        // An array's `map` would not be inlined here, which costs a twentieth of the search.
+        // An array's `map` would not be inlined here, which slows the search.
         let top = |room: usize| &self.tops[room][parent.leaving(room)];
         let tops = [top(0), top(1), top(2), top(3)];
         let targets = tops.iter().fold(0, |all, top| all | top.targets);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
 use leastway::Puzzle;
-use leastway::amphipod::{Attempt, Burrow, Illegal, Loss, MoveList, Place, Verdict};
+use leastway::amphipod::{Attempt, Burrow, Loss, MoveList, Verdict};
 
 use super::args::Args;
 use super::report::{self, Report};
@@ -77,46 +77,29 @@ fn read_games(burrow: &Burrow, input: &Input, args: &Args) -> Result<Vec<Result<
     Ok(input.parse(MoveList::parse_all)?.iter().map(play).collect())
 }
 
-/// Joins diagrams by the cheapest moves. Another game begins where the start is drawn again, or
-/// where the depth changes. A game need not draw its start.
+/// Joins diagrams by the cheapest moves.
 fn play_series(
     burrow: &Burrow,
     series: &[(usize, Burrow)],
     input: &Input,
     args: &Args,
 ) -> Result<Vec<Result<Game>>> {
-    let unfolded = burrow.unfolded();
-    let start_of = |drawn: &Burrow| {
-        unfolded.as_ref().filter(|unfolded| unfolded.depth() == drawn.depth()).unwrap_or(burrow)
-    };
-    let goes_on = |(_, before): &(usize, Burrow), (_, after): &(usize, Burrow)| {
-        before == after || before.depth() == after.depth() && after != start_of(after)
-    };
-    let play = |diagrams: &[(usize, Burrow)]| {
-        let mut game = Game { attempt: Attempt::new(start_of(&diagrams[0].1)), lines: Vec::new() };
+    let play = |(start, diagrams): (Burrow, &[(usize, Burrow)])| {
+        let mut game = Game { attempt: Attempt::new(&start), lines: Vec::new() };
         for (line, drawn) in diagrams {
             let place = format!("{}:{line}", input.name);
             let search = args.resources.watch("searching", |c| game.attempt.play_to(drawn, c));
             if !search.with_context(|| format!("{place}: cannot find the moves to this diagram"))? {
                 let before = game.attempt.burrow();
                 let rule =
-                    broken_rule(before, drawn).map_or(String::new(), |rule| format!(": {rule}"));
+                    before.rule_against(drawn).map_or(String::new(), |rule| format!(": {rule}"));
                 bail!("{place}: no legal moves lead to this diagram{rule}\n{before}\nto\n{drawn}");
             }
             game.lines.resize(game.attempt.moves().len(), *line);
         }
         Ok(game)
     };
-    Ok(series.chunk_by(goes_on).map(play).collect())
-}
-
-/// The rule that forbids the move between two diagrams, if they differ by only one.
-fn broken_rule(before: &Burrow, after: &Burrow) -> Option<Illegal> {
-    let row = |row| (0..before.hallway_len()).map(move |column| Place::new(row, column));
-    let changed = (0..=before.depth()).flat_map(row).filter(|&at| before.get(at) != after.get(at));
-    let (to, from): (Vec<_>, Vec<_>) = changed.partition(|&at| before.get(at).is_none());
-    let (&[from], &[to]) = (&from[..], &to[..]) else { return None };
-    before.clone().apply(from, to).err()
+    Ok(burrow.games_in(series).into_iter().map(play).collect())
 }
 
 impl Game {

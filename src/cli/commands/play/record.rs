@@ -18,11 +18,16 @@ const SAMPLE: &str = include_str!("../../../../inputs/amphipod.txt");
 /// The most earlier attempts that are kept. The oldest is dropped first, unless it is the best.
 const MAX_ATTEMPTS: usize = 200;
 
+/// An attempt, and the list that it was read from.
+type Listed = (Attempt, MoveList);
+
 /// All the attempts at one burrow, and the file that holds them.
 #[derive(Debug)]
 pub struct Record {
     pub current: Attempt,
-    earlier: Vec<Attempt>,
+    /// What the file had for the attempt in play, whose comments are kept.
+    listed: MoveList,
+    earlier: Vec<Listed>,
     path: PathBuf,
     /// The game as it was last saved, or as it was opened.
     saved: String,
@@ -41,8 +46,9 @@ impl Record {
         let (start, mut attempts, default) = match game_start(&input) {
             Some(start) => {
                 let attempts = read_attempts(&input, &start)?;
-                // Only a file that `play` wrote is written again, so nobody's notes are lost.
-                let own = file.filter(|_| text_of(&attempts).as_bytes() == input.bytes);
+                // Only a file that is laid out as `play` would write it is written again.
+                let text = text_of(attempts.iter().map(|(attempt, list)| (attempt, list)));
+                let own = file.filter(|_| text.as_bytes() == input.bytes);
                 (start, attempts, own.map_or_else(|| named(file, "played.moves"), PathBuf::from))
             }
             None => {
@@ -59,8 +65,10 @@ impl Record {
                 format!("cannot resume from {}; name another file with --save", display_name(&path))
             })?;
         }
-        let current = attempts.pop().unwrap_or_else(|| Attempt::new(&start));
-        let mut record = Self { current, earlier: attempts, path, saved: String::new(), on_disk };
+        let (current, listed) =
+            attempts.pop().unwrap_or_else(|| (Attempt::new(&start), MoveList::default()));
+        let mut record =
+            Self { current, listed, earlier: attempts, path, saved: String::new(), on_disk };
         record.saved = record.text();
         Ok(record)
     }
@@ -71,7 +79,8 @@ impl Record {
     }
 
     pub fn text(&self) -> String {
-        text_of(self.earlier.iter().chain([&self.current]))
+        let earlier = self.earlier.iter().map(|(attempt, list)| (attempt, list));
+        text_of(earlier.chain([(&self.current, &self.listed)]))
     }
 
     pub fn is_saved(&self) -> bool {
@@ -110,7 +119,7 @@ impl Record {
 
     /// Files the attempt in play and goes back to the start, from where it can be redone.
     pub fn reset(&mut self) {
-        self.earlier.push(self.current.clone());
+        self.earlier.push((self.current.clone(), std::mem::take(&mut self.listed)));
         while self.current.undo().is_some() {}
         if self.earlier.len() > MAX_ATTEMPTS {
             let keep_oldest = self.best().is_some() && total(&self.earlier[0]) == self.best();
@@ -131,13 +140,14 @@ fn lock_folder_of(path: &Path) -> Option<File> {
     Some(folder)
 }
 
-fn total(attempt: &Attempt) -> Option<u64> {
+fn total((attempt, _): &Listed) -> Option<u64> {
     attempt.burrow().is_sorted().then(|| attempt.spent())
 }
 
-fn text_of<'a>(attempts: impl IntoIterator<Item = &'a Attempt>) -> String {
-    let text = |attempt: &Attempt| {
-        format!("{}# {} spent\n", MoveList::new(attempt.start(), attempt.moves()), attempt.spent())
+fn text_of<'a>(attempts: impl IntoIterator<Item = (&'a Attempt, &'a MoveList)>) -> String {
+    let text = |(attempt, listed): (&Attempt, _)| {
+        let list = MoveList::new(attempt.start(), attempt.moves()).with_comments_of(listed);
+        format!("{list:#}# {} spent\n", attempt.spent())
     };
     attempts.into_iter().map(text).collect::<Vec<_>>().join("\n")
 }
@@ -158,14 +168,14 @@ fn game_start(input: &Input) -> Option<Burrow> {
 }
 
 /// Replays each list that starts from this burrow.
-fn read_attempts(input: &Input, start: &Burrow) -> Result<Vec<Attempt>> {
+fn read_attempts(input: &Input, start: &Burrow) -> Result<Vec<Listed>> {
     let lists = input.parse(MoveList::parse_all)?;
-    let replay = |list| replay(start, list, &input.name);
-    lists.iter().filter(|list| list.start() == Some(start)).map(replay).collect()
+    let replay = |list| Ok((replay(start, &list, &input.name)?, list));
+    lists.into_iter().filter(|list| list.start() == Some(start)).map(replay).collect()
 }
 
 /// The attempts and the bytes of a file that is about to be written over, and so must hold nothing else.
-fn read_save(path: &Path, start: &Burrow) -> Result<(Vec<Attempt>, Vec<u8>)> {
+fn read_save(path: &Path, start: &Burrow) -> Result<(Vec<Listed>, Vec<u8>)> {
     let input = Input::read(path)?;
     let lists = input.parse(MoveList::parse_all)?;
     ensure!(game_start(&input).is_some(), "it is not a saved game");
