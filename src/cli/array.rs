@@ -20,6 +20,10 @@ impl Number for u8 {
     const TYPE: &'static str = "|u1";
 }
 
+impl Number for i16 {
+    const TYPE: &'static str = "<i2";
+}
+
 impl Number for i32 {
     const TYPE: &'static str = "<i4";
 }

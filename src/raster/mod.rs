@@ -51,7 +51,7 @@ pub use engine::Engine;
 pub use error::Error;
 pub use field::Field;
 pub use model::Raster;
-pub use read::Scenario;
+pub use read::{Names, Pixels, Reader, Reading, Remedy, Scenario};
 pub use search::Search;
 
 pub use crate::grid::{Cell, Rules};

@@ -5,7 +5,7 @@ use super::Text;
 use super::error::{ParseError, Remedy, Warning};
 use super::line::{self, Line};
 use super::remark::{is_empty_row, is_heading};
-use super::row::{QUOTES, cells, separator};
+use super::row::{QUOTES, cells, empty_end, is_list, separator};
 
 /// So many numbers in order are taken to count rows or columns. Two could well be chance.
 const LEAST_COUNTED: usize = 3;
@@ -53,8 +53,10 @@ pub(super) fn check_edges<'a>(
             // Names that are words have been skipped already. R leaves out the corner.
             let wanted = width(&lines[1]);
             let fits = |found| (wanted - usize::from(names.of_rows())..=wanted).contains(&found);
-            let is_skipped =
-                above.is_some_and(|line| is_heading(line.text, first.text) || fits(width(&line)));
+            let is_skipped = above.is_some_and(|line| {
+                is_heading(line.text, first.text)
+                    || separator(line.text) == separator(first.text) && fits(width(&line))
+            });
             if wanted > 1 && (seems_heading(lines) || !is_skipped) {
                 warnings.push(Warning::skipped(&first));
                 above = Some(lines.remove(0));
@@ -81,7 +83,8 @@ pub(super) fn check_edges<'a>(
     };
     let mut all = line::split_all(&text.0).take(inside.end).skip(inside.start);
     match all.find(|line| is_empty_row(line.text) && is_row(line)) {
-        Some(line) => Err(empty_cell(&line, &line.whole[..0])),
+        Some(line) => Err(empty_cell(&line, &line.whole[..0])
+            .with_hint("delete this empty row, or write nan in each of its cells for a wall")),
         None => Ok(()),
     }
 }
@@ -95,12 +98,20 @@ fn is_quoted(line: &Line<'_>, cell: &str) -> bool {
     line.around(cell).0.ends_with(QUOTES) && !cell.contains(',')
 }
 
-/// Whether the first row counts from 0, as pandas writes it, or is quoted above plain numbers.
+/// Whether a line starts with an empty cell, as one does that names columns beside names of rows.
+fn has_corner(line: &Line<'_>) -> bool {
+    first_cell(line).is_empty()
+        || line.whole.starts_with('\t') && separator(line.text) == Some('\t')
+}
+
+/// Whether the first row counts from 0, as pandas writes it, or has words after an empty corner, or
+/// is quoted above plain numbers.
 fn seems_heading(lines: &[Line<'_>]) -> bool {
     let [first, .., last] = lines else { return false };
     let names = || cells(first.text).skip_while(|cell| cell.is_empty());
     let counts = names().zip(0_usize..).all(|(cell, number)| cell.parse() == Ok(number));
     counts && names().count() >= LEAST_COUNTED
+        || has_corner(first) && names().all(|cell| cell.starts_with(char::is_alphabetic))
         || names().all(|cell| is_quoted(first, cell))
             && names().count() > 1
             && cells(last.text).skip(1).any(|cell| !last.around(cell).0.ends_with(QUOTES))
@@ -118,10 +129,11 @@ fn seem_named(lines: &[Line<'_>], above: Option<Line<'_>>) -> bool {
         let is_closed = line.around(first_cell(line)).1.starts_with(QUOTES);
         is_quoted(line, first_cell(line)) && is_closed && cells.any(|is_quoted| !is_quoted)
     };
-    let has_corner = |line: Line<'_>| line.whole.starts_with('\t') && line.text.contains('\t');
     cells(lines[0].text).nth(1).is_some()
         && (counts_from(0)
-            || above.is_some_and(|line| has_corner(line) || counts_from(1))
+            || above.is_some_and(|line| {
+                has_corner(&line) && line.text.contains('\t') || counts_from(1)
+            })
             || lines.iter().all(has_name))
 }
 
@@ -140,20 +152,23 @@ pub(super) fn empty_cell(line: &Line<'_>, place: &str) -> ParseError {
     )
 }
 
-/// Refuses a grid that would be square if a line that was skipped had been one of its rows.
+/// Refuses a grid that would be square if a line that was skipped had been one of its rows, or if
+/// the empty cells that end its rows had been a column.
 pub(crate) fn check_square(
     text: &Text<'_>,
     lines: &[Line<'_>],
     rows: usize,
     columns: usize,
 ) -> Result<(), ParseError> {
-    if rows + 1 != columns {
+    let (first, last) = (&lines[0], &lines[lines.len() - 1]);
+    if let Some(end) = empty_end(first).filter(|_| rows == columns + 1 && !is_list(lines)) {
+        return Err(empty_cell(first, end));
+    } else if rows + 1 != columns {
         return Ok(());
     }
-    let (first, last) = (&lines[0], &lines[lines.len() - 1]);
     let may_be_row = |line: &Line<'_>| {
         let is_fence = line.text.starts_with("```") || line.text.contains("\"\"\"");
-        !is_fence && !is_empty_row(line.text) && !is_heading(line.text, first.text)
+        !is_fence && !is_heading(line.text, first.text)
     };
     let skipped = || text.lines().filter(may_be_row);
     let above = skipped().take_while(|line| line.number < first.number).last();

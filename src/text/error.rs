@@ -20,15 +20,15 @@ const CONTEXT: usize = 32;
 pub struct ParseError(Box<Details>);
 
 /// The setting of a [`Reader`](crate::raster::Reader) that would let a refused input be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
     /// Saying which [`Names`](crate::raster::Names) a table has.
     Names,
     /// Saying what a picture's [`Pixels`](crate::raster::Pixels) mean.
     Pixels,
-    /// A higher limit on memory.
-    MemoryLimit,
+    /// A higher limit on memory than the one that was passed.
+    MemoryLimit(Stopped),
 }
 
 /// Boxed, so that a parser's `Result` is no larger than its value.
@@ -163,7 +163,7 @@ impl From<Stopped> for ParseError {
     fn from(cause: Stopped) -> Self {
         let error = Self::new(cause.to_string());
         match cause {
-            Stopped::MemoryLimit { .. } => error.with_remedy(Remedy::MemoryLimit),
+            Stopped::MemoryLimit { .. } => error.with_remedy(Remedy::MemoryLimit(cause)),
             _ => error,
         }
     }

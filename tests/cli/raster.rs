@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::harness::Scratch;
 
 /// The cell at 0,3 is walled off from all but diagonal steps.
-const COSTS: &str = "1,5,0,4\n2,0,3,0\n1,1,1,2\n";
+const COSTS: &str = "1,5,-1,4\n2,nan,3,NA\n1,1,1,2\n";
 const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n";
 
 #[test]
@@ -37,7 +37,7 @@ fn json_has_the_documented_shape() {
         {"part": null, "answer": 3, "engine": "radix", "cells": [[2, 1], [2, 2], [1, 2]]},
         {"part": null, "answer": null, "engine": "radix"},
     ]);
-    let expected = json!({"file": "costs", "puzzle": "raster", "results": results});
+    let expected = json!({"file": "costs", "puzzle": "raster", "results": results, "walls": 3});
     assert_eq!(Scratch::with("costs", COSTS).run(args).json(), expected);
 }
 
@@ -54,6 +54,14 @@ fn each_option_changes_the_answer_as_it_says() {
         ("costs --wall 2 --wall -1 --to 2,2 --neighbours 8 --diagonal 1", "9"),
         ("costs --max-cost 6.9", "unreached"),
         ("costs --from 0,0 --from 1,2 --repeat 2", "3"),
+        ("costs --cell-size 30", "210"),
+        ("costs --cell-size 1,10", "43"),
+        ("costs --cell-size 3,4 --neighbours 8 --to 2,1", "11"),
+        ("costs --reverse", "6"),
+        ("costs --to 0,3 --to 2,3 --to 1,1 --to 0,1 --any", "5"),
+        ("costs --to 2,3 --to 0,1 --any --distances d.npy", "5"),
+        ("costs --to 0,3 --to 1,1 --any", "unreached"),
+        ("costs --to 1,1 --to 2,3", "unreached\n7"),
         ("map --to 0,2", "4"),
         ("map --to 0,2 --neighbours 8", "4"),
         ("map --to 0,2 --corner-cutting --diagonal 1", "2"),
@@ -62,6 +70,70 @@ fn each_option_changes_the_answer_as_it_says() {
         assert_eq!(scratch.run(&format!("raster {args} --part 1")).text().trim(), answer, "{args}");
     }
     assert!(scratch.run("raster costs --diagonal 1").err.contains("--neighbours 8"));
+}
+
+#[test]
+fn what_is_in_doubt_is_refused_until_it_is_declared() {
+    let scratch = Scratch::with("zeros", "1,0\n5,2\n");
+    scratch.write("picture", "P2 2 2 255  200 9  250 130");
+    scratch.write("named", ",0,1,2\n0,1,9,9\n1,2,3,4\n");
+    for (args, status, words) in [
+        ("zeros", 1, "1 cell is 0"),
+        ("zeros", 1, "--wall 0 for a wall, or --zero-cost"),
+        ("zeros --wall 0 --zero-cost", 2, "only one"),
+        ("zeros --open dark", 1, "not a picture"),
+        ("picture", 1, "--levels if a pixel's grey is its cost, or else --open"),
+        ("picture --open light --wall 205", 2, "--levels"),
+        ("named", 1, "--names"),
+    ] {
+        scratch.run(&format!("raster {args}")).fails(status, words);
+    }
+    for (args, answer, walls) in [
+        ("zeros --wall 0", 7, 1),
+        ("zeros --zero-cost", 2, 0),
+        ("picture --levels", 139, 0),
+        ("picture --levels --wall 9", 380, 1),
+        ("picture --open light", 2, 1),
+        ("named --names both", 9, 0),
+    ] {
+        let run = scratch.run(&format!("raster {args} --json"));
+        assert_eq!(
+            (run.answers()[0], &run.json()["walls"]),
+            (Some(answer), &json!(walls)),
+            "{args}"
+        );
+    }
+}
+
+#[test]
+fn starts_come_from_a_raster_and_routes_can_run_towards_them() {
+    let scratch = Scratch::with("costs", COSTS);
+    // The start numbered 9 lies in a wall.
+    for marks in ["7,0,0,0\n0,9,0,0\n0,0,0,4\n", "7...\n.9..\n#..4\n"] {
+        scratch.write("marks", marks);
+        let nearest = scratch.run("raster costs --sources marks --to 2,1 --nearest -");
+        assert!(nearest.text().starts_with("7,7,-1,-1\n7,-1,4,-1\n"), "{nearest:?}");
+    }
+    let args = "raster costs --sources marks --to 0,1 --to 1,2 --any --reverse";
+    let result = &scratch.run(&format!("{args} --path --json")).json()["results"][0];
+    assert_eq!((&result["goal"], &result["cells"]), (&json!([0, 1]), &json!([[0, 1], [0, 0]])));
+    let expected = "1  least cost to the nearest of 2 starts from 0,1, the cheapest of 2 goals";
+    assert!(scratch.run(args).text().contains(expected));
+    scratch.run("raster costs --sources marks --distances marks").fails(1, "also an input");
+    scratch.write("marks", "1,2\n3,4\n");
+    scratch.run("raster costs --sources marks").fails(1, "is 2 x 2, and the raster is 3 x 4");
+}
+
+#[test]
+fn kept_routes_and_decoded_cells_count_against_the_memory_limit() {
+    let map = format!("type octile\nheight 1\nwidth 2000\nmap\n{}\n", ".".repeat(2000));
+    let scratch = Scratch::with("map", map);
+    scratch.write("scen", "0 map 2000 1 0 0 1999 0 1999\n".repeat(100));
+    let args = "raster map --scenarios scen --json --max-memory 2MiB";
+    assert_eq!(scratch.run(args).json()["matched"], 100);
+    scratch.run(&format!("{args} --path")).fails(1, "--max-memory");
+    scratch.write("maze", format!("{}\n", ".".repeat(2000)).repeat(1100));
+    scratch.run("raster maze --to 0,1 --max-memory 2MiB").fails(1, "--max-memory");
 }
 
 #[test]
@@ -85,6 +157,9 @@ fn scenarios_are_compared_with_their_published_lengths() {
     assert_eq!((run.answers(), &run.json()["matched"]), (vec![Some(4), Some(2)], &json!(1)));
     let run = scratch.run("raster map --scenarios scen");
     assert!(run.text().contains("but published as: 1.41421") && run.out.contains("1 of 2 match"));
+    scratch.write("map", MAP.replace('@', "W"));
+    scratch.write("scen", "0 map 3 2 1 0 2 0 1\n0 map 3 2 0 0 2 0 4\n");
+    assert_eq!(scratch.run("raster map --scenarios scen --json").answers(), [None, Some(4)]);
 }
 
 #[test]
@@ -113,15 +188,15 @@ fn mistakes_say_what_to_type() {
 #[test]
 fn the_sample_is_reproduced_and_terrain_can_be_crossed() {
     let scratch = Scratch::new();
-    scratch.run("generate raster --output made.npy").text();
+    scratch.run("generate raster --wall -1 --output made.npy").text();
     let sample = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/inputs/raster.npy")).unwrap();
     assert!(scratch.read("made.npy") == sample);
     let answer = scratch.run("raster made.npy --json").answers()[0].unwrap();
     assert!(include_str!("../../inputs/README.md").contains(&format!("costs {answer}")));
     let csv = scratch.run("generate raster");
-    assert_eq!(scratch.pipe("raster --json", &csv.bytes).answers(), [Some(answer)]);
+    assert_eq!(scratch.pipe("raster --wall 0 --json", &csv.bytes).answers(), [Some(answer)]);
     for (seed, size) in ["1 --columns 1", "2 --columns 900", "90 --columns 17"].iter().enumerate() {
         scratch.run(&format!("generate raster --seed {seed} --rows {size} -o made.npy")).text();
-        assert!(scratch.run("raster made.npy --json").answers()[0].is_some(), "{size}");
+        assert!(scratch.run("raster made.npy --wall 0 --json").answers()[0].is_some(), "{size}");
     }
 }

@@ -3,7 +3,7 @@
 use leastway::amphipod::{Burrow, MoveList};
 use leastway::chiton::{Cell, Grid};
 use leastway::intcode::Program;
-use leastway::raster::{Raster, Scenario};
+use leastway::raster::{Names, Pixels, Raster, Reader, Scenario};
 use leastway::{ParseError, Puzzle, Route, Warning};
 
 /// A grid holds only risks, and reads the same when it is written out clean.
@@ -58,7 +58,10 @@ pub fn route(bytes: &[u8]) {
 
 /// A raster's ends are inside it, and it reads the same when it is written as nested lists.
 pub fn raster(bytes: &[u8]) {
-    let Some(raster) = accepted(Raster::parse_with_warnings(bytes)) else { return };
+    let read = |reader: Reader<'_>| accepted(reader.read(bytes).map(|it| (it.raster, it.warnings)));
+    read(Reader::new().pixels(Pixels::OpenLight));
+    read(Reader::new().names(Names::Both));
+    let Some(raster) = read(Reader::new().pixels(Pixels::Levels)) else { return };
     let (rows, columns) = (raster.rows() as u64, raster.columns() as u64);
     assert!(
         [raster.start(), raster.goal()].iter().all(|end| end.row < rows && end.column < columns)
@@ -71,11 +74,11 @@ pub fn raster(bytes: &[u8]) {
     assert_eq!(Raster::parse(&lists).map(|again| costs(&again)), Ok(costs(&raster)));
 }
 
-/// A scenario's ends are open, and it matches its own length.
+/// A scenario's ends are on the map, and it matches its own length.
 pub fn scenarios(bytes: &[u8]) {
     let map = Raster::new(3, &[1_u8, 1, 0, 0, 1, 1]).expect("these are two rows");
     for problem in Scenario::parse_all(bytes, &map).inspect_err(check_error).unwrap_or_default() {
-        assert!(map.cost(problem.start).and(map.cost(problem.goal)).is_some());
+        assert!(map.array().get(problem.start).and(map.array().get(problem.goal)).is_some());
         assert!(problem.matches(problem.length));
     }
 }

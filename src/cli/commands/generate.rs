@@ -19,7 +19,7 @@ Examples:
   leastway generate chiton --rows 10000 --columns 10000 --output large.txt
   leastway generate amphipod --rooms 5 --depth 3
   leastway generate oxygen --kind loops --rows 101 --columns 101
-  leastway generate raster --rows 8000 --columns 8000 --output terrain.npy";
+  leastway generate raster --rows 8000 --columns 8000 --wall -1 --output terrain.npy";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -87,6 +87,10 @@ enum Shape {
         /// The width in cells
         #[arg(long, value_name = "N", default_value_t = 300)]
         columns: usize,
+        /// The lakes' value; one below 0 is a wall to any search, and makes an array 16-bit
+        #[arg(long, value_name = "VALUE", default_value_t = 0, allow_negative_numbers = true)]
+        #[arg(value_parser = clap::value_parser!(i16).range(..=0))]
+        wall: i16,
     },
 }
 
@@ -96,10 +100,16 @@ pub fn run(Args { shape, seed, output }: Args) -> Result<ExitCode> {
         Shape::Chiton { kind, rows, columns } => generate::grid(kind, rows, columns, seed),
         Shape::Amphipod { rooms, depth, ends } => generate::burrow(rooms, depth, ends, seed),
         Shape::Oxygen { kind, rows, columns } => generate::droid(kind, rows, columns, seed),
-        Shape::Raster { rows, columns } => {
+        Shape::Raster { rows, columns, wall } => {
             let file = ArrayFile::new(&output, destination)?;
-            let costs = generate::raster(rows, columns, seed)?;
-            file.write((rows as u64, columns as u64), costs.into_iter())?;
+            let costs = generate::raster(rows, columns, seed)?.into_iter();
+            let size = (rows as u64, columns as u64);
+            match wall {
+                0 => file.write(size, costs)?,
+                _ => {
+                    file.write(size, costs.map(|cost| if cost == 0 { wall } else { cost.into() }))?
+                }
+            }
             return Ok(ExitCode::SUCCESS);
         }
     }?;

@@ -29,15 +29,17 @@ impl SpreadScene {
         let over_walls = |pixel: usize, colour| {
             colour::mix(colour::BLACK, colour, open[pixel].unwrap_or_default())
         };
-        // Real costs span orders of magnitude.
-        let costs = map.sample(|row, column| cost(row, column).map(|cost| cost.log2() as f32));
+        // Real costs span orders of magnitude. Free ground has none, and is the darkest.
+        let magnitude = |cost: f64| (cost > 0.0).then(|| cost.log2() as f32);
+        let costs = map.sample(|row, column| cost(row, column).and_then(magnitude));
         let [least, greatest] = [f32::min, f32::max]
             .map(|pick| costs.iter().flatten().copied().reduce(pick).unwrap_or_default());
         let shade = |pixel: usize| match costs[pixel] {
             Some(cost) if least < greatest => {
                 ((cost - least) / (greatest - least) * COST_SHADES).round() / COST_SHADES
             }
-            _ => 0.6,
+            Some(_) => 0.6,
+            None => 0.0,
         };
 
         let search = field.map(|field| {

@@ -1,6 +1,6 @@
 //! Reads a maze or a grid that is drawn with one character for each cell.
 
-use super::size::{Size, no_memory};
+use super::size::{Room, Size, refused};
 use crate::limits::memory;
 use crate::raster::{Cell, Raster};
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
@@ -10,27 +10,44 @@ const FORMAT: Format = Format { what: "drawn map", starts_row, has_comments: fal
 const STARTS: [char; 2] = ['S', 'D'];
 const GOALS: [char; 2] = ['E', 'O'];
 
-fn cost(cell: char) -> Option<u8> {
-    match cell {
-        '0'..='9' => Some(cell as u8 - b'0'),
-        '#' | '█' => Some(0),
-        '.' | ' ' | '\u{a0}' | 'S' | 'D' | 'E' | 'O' => Some(1),
-        _ => None,
+/// The numbers that floor and walls are stored as. A digit is always its own value.
+#[derive(Clone, Copy)]
+pub(super) struct Legend {
+    floor: u8,
+    wall: u8,
+}
+
+impl Legend {
+    /// Walls have a number of their own, since the digit 0 may yet be declared free.
+    pub(super) const COSTS: Self = Self { floor: 1, wall: u8::MAX };
+    pub(super) const MARKS: Self = Self { floor: 0, wall: 0 };
+
+    fn number(self, cell: char) -> Option<u8> {
+        match cell {
+            '0'..='9' => Some(cell as u8 - b'0'),
+            '#' | '█' => Some(self.wall),
+            '.' | ' ' | '\u{a0}' | 'S' | 'D' | 'E' | 'O' => Some(self.floor),
+            _ => None,
+        }
     }
+}
+
+fn is_cell(cell: char) -> bool {
+    Legend::COSTS.number(cell).is_some()
 }
 
 /// Whether the start of a line is mostly cells, so that a damaged row counts and a title does not.
 pub(super) fn is_row(line: &str) -> bool {
     let drawn = || line.chars().take(256).filter(|cell| !cell.is_whitespace());
     let is_ruled = line.starts_with("##") && line.ends_with("##") && !line.contains(' ');
-    is_ruled || 4 * drawn().filter(|&cell| cost(cell).is_none()).count() < drawn().count()
+    is_ruled || 4 * drawn().filter(|&cell| !is_cell(cell)).count() < drawn().count()
 }
 
 fn starts_row(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
     match first.chars().next() {
         Some('0'..='9') => text::starts_with_number(line),
-        _ if line.chars().all(|cell| cost(cell).is_some()) => true,
+        _ if line.chars().all(is_cell) => true,
         // A comment starts as a row does, but then its marks give way to a space and words.
         _ => first.chars().count() > 2 && is_row(first),
     }
@@ -38,6 +55,8 @@ fn starts_row(line: &str) -> bool {
 
 pub(super) fn read(
     text: &Text<'_>,
+    legend: Legend,
+    room: &mut Room<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Raster<'static>, ParseError> {
     let lines = text.data(&FORMAT, warnings)?;
@@ -46,7 +65,8 @@ pub(super) fn read(
     let (mut start, mut goal) = (None, None);
     for (line, row) in lines.iter().zip(0..) {
         let cells = margins.map_or(line.text, |margins| margins.cells(line));
-        let found = push_row(line, cells, &mut costs)?;
+        let found = push_row(line, cells, legend, &mut costs)?;
+        room.count::<u8>(found)?;
         let wanted = *columns.get_or_insert(margins.map_or(found, |margins| margins.width));
         if found != wanted {
             let message = format!("this row has {found} cells, and another has {wanted}");
@@ -66,9 +86,9 @@ pub(super) fn read(
     if lines.iter().all(|line| line.text.bytes().all(|cell| cell.is_ascii_digit())) {
         text::check_square(text, &lines, size.rows, size.columns)?;
     }
-    let mut raster = size.raster(costs)?;
-    (raster.start, raster.goal) = (start.unwrap_or(raster.start), goal.unwrap_or(raster.goal));
-    Ok(raster)
+    let raster = size.raster(costs)?.with_walls(&[legend.wall.into()]).map_err(refused)?;
+    let (start, goal) = (start.unwrap_or(raster.start()), goal.unwrap_or(raster.goal()));
+    Ok(raster.with_ends(start, goal))
 }
 
 /// Where the cells lie in the lines of a drawing whose spaces are floor, in characters.
@@ -105,18 +125,24 @@ impl Margins {
 }
 
 /// Adds the costs of some `cells` of a line, and returns their number.
-fn push_row(line: &Line<'_>, cells: &str, costs: &mut Vec<u8>) -> Result<usize, ParseError> {
+fn push_row(
+    line: &Line<'_>,
+    cells: &str,
+    legend: Legend,
+    costs: &mut Vec<u8>,
+) -> Result<usize, ParseError> {
     let before = costs.len();
-    memory::reserve(costs, cells.len()).map_err(no_memory)?;
+    memory::reserve(costs, cells.len())?;
     let is_plain =
         |byte: u8| byte.is_ascii_digit() | (byte == b'#') | (byte == b'.') | (byte == b' ');
     if cells.bytes().fold(true, |all, byte| all & is_plain(byte)) {
-        // The same as `cost`, in a form that vectorises.
-        let plain = |byte: u8| if byte >= b'0' { byte - b'0' } else { u8::from(byte != b'#') };
+        // The same as `Legend::number`, in a form that vectorises.
+        let mark = |byte: u8| if byte == b'#' { legend.wall } else { legend.floor };
+        let plain = |byte: u8| if byte >= b'0' { byte - b'0' } else { mark(byte) };
         costs.extend(cells.bytes().map(plain));
     } else {
         for (at, cell) in cells.char_indices() {
-            costs.push(cost(cell).ok_or_else(|| {
+            costs.push(legend.number(cell).ok_or_else(|| {
                 let stray = &cells[at..at + cell.len_utf8()];
                 let message = format!("expected a cell, found {}", ParseError::quote(stray));
                 ParseError::at(line, stray, message).with_hint(

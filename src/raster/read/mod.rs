@@ -3,53 +3,179 @@
 //! | File | Reads |
 //! | --- | --- |
 //! | `npy.rs` | NumPy arrays. |
-//! | `picture.rs` | PNG and PGM. |
+//! | `png.rs`, `pgm.rs` | Pictures, whose pixels `picture.rs` turns into costs and walls. |
 //! | `table.rs` | Numbers between separators, and nested lists. |
 //! | `drawing.rs` | Rows of characters. |
 //! | `moving_ai.rs` | The maps of the Moving AI benchmarks, and their scenarios. |
-//! | `size.rs` | What they share: the checks on a header's size, and allocations that can fail. |
+//! | `size.rs` | What they share: the checks on a header's size, and the count of memory. |
 
 mod drawing;
 mod moving_ai;
 mod npy;
+mod pgm;
 mod picture;
+mod png;
 mod size;
 mod table;
 
 pub use moving_ai::Scenario;
+pub use picture::Pixels;
 
+use self::drawing::Legend;
+use self::size::Room;
 use super::Raster;
+use crate::Control;
+pub use crate::text::{Names, Remedy};
 use crate::text::{ParseError, Signature, Text, Warning};
 
 /// The lines that are weighed to tell one kind of text from another.
 const SAMPLED_LINES: usize = 32;
 
-impl<'a> Raster<'a> {
-    /// Reads a raster in any of these formats. Bytes in a row-major array or a raw PGM are used
-    /// where they lie.
+/// Reads rasters in any of these formats. An array or a raw PGM is used where it lies.
+///
+/// | Format | A cell's cost |
+/// | --- | --- |
+/// | NumPy `.npy`, in two dimensions | Its integer, float or boolean. |
+/// | PNG or PGM | As [`pixels`](Self::pixels) says. |
+/// | A table of numbers, or nested lists | Its number. `NA`, `null`, `None` and `false` are walls. |
+/// | Rows of characters | A digit's value. `#` and `█` are walls. `.` and a space cost 1, as do the start `S` or `D` and the goal `E` or `O`. |
+/// | A Moving AI map | 1 for `.`, `G` and `S`. `@`, `O`, `T` and `W` are walls. It sets its own [`rules`](Raster::rules). |
+///
+/// A number that is 0 stays in doubt, as in [`Raster::of`].
+///
+/// ```
+/// use leastway::raster::{Pixels, Reader, Remedy, Search};
+///
+/// let picture = "P2 3 2 255  250 30 250  250 250 250";
+/// assert_eq!(Reader::new().read(picture).unwrap_err().remedy(), Some(Remedy::Pixels));
+/// let maze = Reader::new().pixels(Pixels::OpenLight).read(picture)?.raster;
+/// assert_eq!((maze.walls(), Search::new(&maze).solve()?.totals[0]), (1, Some(3.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Reader<'c> {
+    pixels: Option<Pixels>,
+    names: Option<Names>,
+    control: Control<'c>,
+}
+
+/// What a [`Reader`] found in a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reading<'a> {
+    /// The cells and their walls, with the file's own rules and ends.
+    pub raster: Raster<'a>,
+    /// The lines that were skipped.
+    pub warnings: Vec<Warning>,
+    /// The memory that the raster holds, beside the bytes of the file.
+    pub bytes: u64,
+}
+
+impl<'c> Reader<'c> {
+    /// A reader that refuses pictures and tables with names, and has the default memory limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says what the pixels of a picture mean.
+    pub fn pixels(self, pixels: Pixels) -> Self {
+        Self { pixels: Some(pixels), ..self }
+    }
+
+    /// Says which names a table has. Words above its columns need no saying.
+    pub fn names(self, names: Names) -> Self {
+        Self { names: Some(names), ..self }
+    }
+
+    /// Sets the limit on the memory of decoded cells.
+    pub fn control(self, control: Control<'c>) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Reads a raster of costs.
     ///
-    /// | Format | A cell's cost |
-    /// | --- | --- |
-    /// | NumPy `.npy`, in two dimensions | Its integer, float or boolean. |
-    /// | Greyscale PNG or PGM | Its level, unscaled. |
-    /// | A table of numbers, or nested lists | Its number. |
-    /// | Rows of characters | A digit's value. `#` and `█` are walls. `.` and a space cost 1, as do the start `S` or `D` and the goal `E` or `O`. |
-    /// | A Moving AI map | 1 for `.`, `G` and `S`. The rest are walls. It sets its own [`rules`](Self::rules). |
+    /// # Errors
+    ///
+    /// A file that is damaged, in another format, of more than 2³⁰ cells or past the memory limit,
+    /// or that could be read in two ways. [`ParseError::remedy`] names any setting that would help.
+    pub fn read<'a>(
+        &self,
+        input: &'a (impl AsRef<[u8]> + ?Sized),
+    ) -> Result<Reading<'a>, ParseError> {
+        self.read_with(input.as_ref(), Legend::COSTS)
+    }
+
+    /// Reads a raster whose [`array`](Raster::array) marks the [`sources`](super::Search::sources)
+    /// of a search. A picture gives its levels, and only digits mark anything in a drawing.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read).
+    pub fn read_marks<'a>(
+        &self,
+        input: &'a (impl AsRef<[u8]> + ?Sized),
+    ) -> Result<Reading<'a>, ParseError> {
+        self.pixels(Pixels::Levels).read_with(input.as_ref(), Legend::MARKS)
+    }
+
+    fn read_with<'a>(&self, bytes: &'a [u8], legend: Legend) -> Result<Reading<'a>, ParseError> {
+        let (account, mut warnings) = (self.control.account(), Vec::new());
+        let room = &mut Room { account: &account, held: account.claim(0)? };
+        let raster = match Signature::of(bytes) {
+            Some(Signature::Png) => png::read(bytes, self.pixels, room),
+            Some(Signature::Pgm) => pgm::read(bytes, self.pixels, room),
+            Some(Signature::Unread(what, fix)) => {
+                Err(ParseError::new(format!("this is {what}, which is not read")).with_hint(fix))
+            }
+            _ if self.pixels.is_some_and(|pixels| pixels != Pixels::Levels) => {
+                Err(ParseError::new("this is not a picture, so it has no light and dark pixels"))
+            }
+            Some(Signature::Npy) => npy::read(bytes),
+            Some(Signature::MovingAi) | None => self.read_text(bytes, legend, room, &mut warnings),
+        }?;
+        Ok(Reading { raster, warnings, bytes: room.held.bytes() })
+    }
+
+    fn read_text(
+        &self,
+        bytes: &[u8],
+        legend: Legend,
+        room: &mut Room<'_>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Raster<'static>, ParseError> {
+        let text = Text::decode(bytes)?;
+        let sample = || text.lines().map(|line| line.text).take(SAMPLED_LINES);
+        if sample().any(moving_ai::is_map_header) {
+            return moving_ai::map(&text, room, warnings);
+        }
+        let drawn = sample().filter(|line| drawing::is_row(line) && !table::is_row(line)).count();
+        let has_names = self.names.is_some_and(|names| names != Names::None);
+        if !has_names && drawn > sample().filter(|line| table::is_row(line)).count() {
+            drawing::read(&text, legend, room, warnings)
+        } else {
+            table::read(&text, self.names, room, warnings)
+        }
+    }
+}
+
+impl<'a> Raster<'a> {
+    /// Reads a raster as a new [`Reader`] does, which lists the formats.
     ///
     /// ```
     /// use leastway::raster::{Raster, Search};
     ///
     /// let maze = Raster::parse("S.#E\n#...\n")?;
     /// assert_eq!(Search::new(&maze).solve()?.totals, [Some(5.0)]);
-    /// assert_eq!(Raster::parse("[[1.5, 0], [NaN, 200]]")?.walls(), 2);
+    /// assert_eq!(Raster::parse("[[1.5, 0], [NaN, 200]]")?.with_walls(&[0.0])?.walls(), 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// A file that is damaged, in another format, or of more than 2³⁰ cells.
+    /// As for [`Reader::read`]. A picture is one, since its [`Pixels`] are in doubt.
     pub fn parse(input: &'a (impl AsRef<[u8]> + ?Sized)) -> Result<Self, ParseError> {
-        Self::parse_with_warnings(input).map(|(raster, _)| raster)
+        Reader::new().read(input).map(|reading| reading.raster)
     }
 
     /// Like [`parse`](Self::parse), and also names the lines that were skipped.
@@ -60,33 +186,6 @@ impl<'a> Raster<'a> {
     pub fn parse_with_warnings(
         input: &'a (impl AsRef<[u8]> + ?Sized),
     ) -> Result<(Self, Vec<Warning>), ParseError> {
-        let mut warnings = Vec::new();
-        Ok((read(input.as_ref(), &mut warnings)?, warnings))
-    }
-}
-
-fn read<'a>(bytes: &'a [u8], warnings: &mut Vec<Warning>) -> Result<Raster<'a>, ParseError> {
-    match Signature::of(bytes) {
-        Some(Signature::Npy) => return npy::read(bytes),
-        Some(Signature::Png) => return picture::png(bytes),
-        Some(Signature::Pgm) => return picture::pgm(bytes),
-        Some(Signature::Unread(what, fix)) => {
-            return Err(
-                ParseError::new(format!("this is {what}, which is not read")).with_hint(fix)
-            );
-        }
-        Some(Signature::MovingAi) | None => {}
-    }
-
-    let text = Text::decode(bytes)?;
-    let sample = || text.lines().map(|line| line.text).take(SAMPLED_LINES);
-    if sample().any(moving_ai::is_map_header) {
-        return moving_ai::map(&text, warnings);
-    }
-    let drawn = sample().filter(|line| drawing::is_row(line) && !table::is_row(line)).count();
-    if drawn > sample().filter(|line| table::is_row(line)).count() {
-        drawing::read(&text, warnings)
-    } else {
-        table::read(&text, None, &crate::Control::new().account(), warnings)
+        Reader::new().read(input).map(|reading| (reading.raster, reading.warnings))
     }
 }

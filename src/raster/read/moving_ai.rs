@@ -1,6 +1,6 @@
 //! Reads the maps of the Moving AI pathfinding benchmarks, and their scenarios.
 
-use super::size::{Size, broken, no_memory, room};
+use super::size::{Room, Size, broken};
 use crate::raster::{Cell, Raster, Rules};
 use crate::text::{Line, ParseError, Text, Warning};
 
@@ -37,12 +37,23 @@ impl Scenario {
     ///
     /// # Errors
     ///
-    /// A damaged line, or one for a map of another size, or with an end that is not an open cell.
+    /// A damaged line, or one for a map of another size or another name than the first line's, or
+    /// one with an end outside the map.
     pub fn parse_all(input: impl AsRef<[u8]>, map: &Raster<'_>) -> Result<Vec<Self>, ParseError> {
         let (text, mut problems) = (Text::decode(input.as_ref())?, Vec::new());
+        let mut first = None;
         for line in text.lines().filter(|line| !line.text.starts_with("version")) {
-            crate::limits::memory::reserve(&mut problems, 1).map_err(no_memory)?;
+            crate::limits::memory::reserve(&mut problems, 1)?;
+            let name = map_name(line.text);
             problems.push(Self::read(&line, map)?);
+            if *first.get_or_insert(name) != name {
+                return Err(ParseError::at(
+                    &line,
+                    name,
+                    "this is for another map than the first line",
+                )
+                .with_hint("keep only the lines for one map"));
+            }
         }
         if problems.is_empty() {
             return Err(ParseError::new("found no scenario"));
@@ -77,8 +88,8 @@ impl Scenario {
         }
         let [start, goal] = [(y0, x0), (y1, x1)].map(|(y, x)| {
             let cell = pair(y, x).ok_or_else(|| unexpected(x))?;
-            let closed = || ParseError::at(line, x, format!("cell {cell} is not open on this map"));
-            map.cost(cell).map(|_| cell).ok_or_else(closed)
+            let outside = || ParseError::at(line, x, format!("cell {cell} is outside this map"));
+            (cell.row < size.row && cell.column < size.column).then_some(cell).ok_or_else(outside)
         });
         let decimals = length.split_once('.').map(|(_, decimals)| decimals.len().min(20) as i32);
         Ok(Self {
@@ -91,12 +102,20 @@ impl Scenario {
     }
 }
 
+/// What lies between the first field of a scenario and its last seven.
+fn map_name(line: &str) -> &str {
+    let is_field = |c: char| !c.is_whitespace();
+    let rest = line.trim_start_matches(is_field);
+    (0..7).fold(rest, |rest, _| rest.trim_end_matches(is_field).trim_end()).trim_start()
+}
+
 pub(super) fn is_map_header(line: &str) -> bool {
     line.strip_prefix("type").is_some_and(|kind| kind.trim_start() == "octile")
 }
 
 pub(super) fn map(
     text: &Text<'_>,
+    room: &mut Room<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Raster<'static>, ParseError> {
     let mut lines = text.lines();
@@ -129,25 +148,34 @@ pub(super) fn map(
         let message = format!("this is past the map's height of {}", size.rows);
         return Err(ParseError::at(&extra, extra.text, message));
     }
-    let mut costs = room(size.cells())?;
-    for row in rows {
-        costs.extend(
-            row.iter().map(|&cell| u8::from((cell == b'.') | (cell == b'G') | (cell == b'S'))),
-        );
-    }
-    let mut raster = size.raster(costs)?;
-    raster.rules = Rules::eight().corner_cutting(false);
-    Ok(raster)
+    let mut open = room.with_capacity(size.cells())?;
+    rows.iter().for_each(|row| open.extend(row.iter().map(|&cell| is_open(cell))));
+    Ok(size.raster(open)?.with_rules(Rules::eight().corner_cutting(false)))
+}
+
+/// Ground and swamp.
+fn is_open(cell: u8) -> bool {
+    (cell == b'.') | (cell == b'G') | (cell == b'S')
+}
+
+/// What is out of bounds, trees, and water, which cannot be entered from the ground.
+fn is_wall(cell: u8) -> bool {
+    (cell == b'@') | (cell == b'O') | (cell == b'T') | (cell == b'W')
 }
 
 fn row<'a>(line: &Line<'a>, size: Size) -> Result<&'a [u8], ParseError> {
-    if line.text.len() == size.columns && line.text.is_ascii() {
+    let is_cell = |cell| is_open(cell) | is_wall(cell);
+    let (found, wanted) = (line.text.len(), size.columns);
+    if found == wanted && line.text.bytes().fold(true, |all, cell| all & is_cell(cell)) {
         return Ok(line.text.as_bytes());
     }
-    Err(match line.text.matches(|c: char| !c.is_ascii()).next() {
-        Some(stray) => ParseError::at(line, stray, "a map's cells are ASCII characters"),
+    Err(match line.text.matches(|c| !u8::try_from(c).is_ok_and(is_cell)).next() {
+        Some(stray) => {
+            let message = format!("expected a cell of a map, found {}", ParseError::quote(stray));
+            ParseError::at(line, stray, message)
+                .with_hint("'.', G and S are open, and @, O, T and W are walls")
+        }
         None => {
-            let (found, wanted) = (line.text.len(), size.columns);
             let message = format!("this row has {found} cells, and the map's width is {wanted}");
             ParseError::at(line, &line.text[found.min(wanted)..], message)
         }

@@ -3,18 +3,12 @@
 //! The crates for this format bring a parser of all Python's literals, which is slow to build. The
 //! header of an array of numbers is only three plain fields, so it is read here.
 
-use std::borrow::Cow;
-
-use bytemuck::Pod;
-
-use super::size::{Size, broken, copy_of, numbers, room};
+use super::size::{Size, broken, refused};
 use crate::ParseError;
-use crate::raster::{Cost, Raster};
+use crate::raster::{Array, Layout, Number, Raster};
 
 /// NumPy itself refuses a longer header.
 const MAX_HEADER_BYTES: usize = 10_000;
-/// The side of the squares in which an array is transposed, so that each stays in the cache.
-const SQUARE: usize = 32;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
     let (header, data) =
@@ -23,9 +17,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
     let kind = field(&header, "descr").ok_or_else(|| lacks("type"))?;
     let kind = kind.strip_prefix('\'').and_then(|kind| Some(kind.split_once('\'')?.0));
     let kind = kind.ok_or_else(|| not_numbers("records"))?;
-    let by_column = match field(&header, "fortran_order") {
-        Some(order) if order.starts_with("True") => true,
-        Some(order) if order.starts_with("False") => false,
+    let in_order = match field(&header, "fortran_order") {
+        Some(order) if order.starts_with("True") => Layout::by_column,
+        Some(order) if order.starts_with("False") => Layout::by_row,
         _ => return Err(lacks("order")),
     };
     let size = match shape(&header).ok_or_else(|| lacks("shape"))?[..] {
@@ -36,22 +30,27 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
                 .with_hint("save one layer of it, or reshape it to rows and columns"));
         }
     };
-    let is_swapped = kind.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
-    let array = Array { data, size, is_swapped, by_column };
-    match kind.strip_prefix(['<', '>', '|', '=']).unwrap_or(kind) {
-        "b1" | "u1" => array.raster::<u8>(),
-        "u2" => array.raster::<u16>(),
-        "u4" => array.raster::<u32>(),
-        "u8" => array.raster::<u64>(),
-        "i1" => array.raster::<i8>(),
-        "i2" => array.raster::<i16>(),
-        "i4" => array.raster::<i32>(),
-        "i8" => array.raster::<i64>(),
-        "f2" => size.raster(copy_of(array.numbers()?.iter().map(half_float))?),
-        "f4" => array.raster::<f32>(),
-        "f8" => array.raster::<f64>(),
-        _ => Err(not_numbers(&format!("type {}", ParseError::quote(kind)))),
+    let number = match kind.strip_prefix(['<', '>', '|', '=']).unwrap_or(kind) {
+        "b1" => Number::Bool,
+        "u1" => Number::U8,
+        "u2" => Number::U16,
+        "u4" => Number::U32,
+        "u8" => Number::U64,
+        "i1" => Number::I8,
+        "i2" => Number::I16,
+        "i4" => Number::I32,
+        "i8" => Number::I64,
+        "f2" => Number::F16,
+        "f4" => Number::F32,
+        "f8" => Number::F64,
+        _ => return Err(not_numbers(&format!("type {}", ParseError::quote(kind)))),
+    };
+    size.check_length("array", number.bytes(), data.len())?;
+    let mut layout = in_order(number, size.rows, size.columns);
+    if kind.starts_with(['<', '>']) {
+        layout.big_endian = kind.starts_with('>');
     }
+    Array::from_bytes(layout, data).map(Raster::of).map_err(refused)
 }
 
 /// The header, with no white space and one kind of quote, and the bytes after it.
@@ -81,53 +80,4 @@ fn shape(header: &str) -> Option<Vec<u64>> {
 fn not_numbers(what: &str) -> ParseError {
     ParseError::new(format!("this is an array of {what}, which cannot be costs"))
         .with_hint("save integers, booleans or floats of up to 64 bits, as from `.astype(float)`")
-}
-
-/// The cost that a 16-bit float stands for. Every kind of wall becomes 0.
-fn half_float(&bits: &u16) -> f32 {
-    // With its exponent and fraction in the places of an `f32`'s, only the bias is wrong: by 112.
-    const INFINITY: u16 = 0x7c00;
-    let rebias = f32::from_bits((127 + 112) << 23);
-    if bits < INFINITY { f32::from_bits(u32::from(bits) << 13) * rebias } else { 0.0 }
-}
-
-/// The bytes after the header, and how they are laid out.
-struct Array<'a> {
-    data: &'a [u8],
-    size: Size,
-    is_swapped: bool,
-    by_column: bool,
-}
-
-impl<'a> Array<'a> {
-    fn raster<T: Cost + Pod>(&self) -> Result<Raster<'a>, ParseError> {
-        self.size.raster(self.numbers::<T>()?)
-    }
-
-    /// The numbers, row after row.
-    fn numbers<T: Pod>(&self) -> Result<Cow<'a, [T]>, ParseError> {
-        self.size.check_length("array", size_of::<T>(), self.data.len())?;
-        let numbers = numbers(self.data, self.is_swapped)?;
-        Ok(if self.by_column { transposed(&numbers, self.size)?.into() } else { numbers })
-    }
-}
-
-fn transposed<T: Pod>(by_column: &[T], size: Size) -> Result<Vec<T>, ParseError> {
-    let Size { rows, columns } = size;
-    let (mut by_row, mut square) = (room(size.cells())?, [[T::zeroed(); SQUARE]; SQUARE]);
-    for top in (0..rows).step_by(SQUARE) {
-        let height = SQUARE.min(rows - top);
-        by_row.resize((top + height) * columns, T::zeroed());
-        for left in (0..columns).step_by(SQUARE) {
-            let width = SQUARE.min(columns - left);
-            for (x, column) in square[..width].iter_mut().enumerate() {
-                column[..height].copy_from_slice(&by_column[(left + x) * rows + top..][..height]);
-            }
-            for y in 0..height {
-                let cells = &mut by_row[(top + y) * columns + left..][..width];
-                (0..width).for_each(|x| cells[x] = square[x][y]);
-            }
-        }
-    }
-    Ok(by_row)
 }

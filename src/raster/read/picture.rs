@@ -1,142 +1,119 @@
-//! Reads greyscale pictures: PNG through the `png` crate, and PGM.
-//!
-//! A cost is the stored level. The light crates for PGM rescale the levels, or take a first pixel
-//! of 9, 10 or 32 for white space, so its header of three numbers is read here.
+//! Turns the pixels of a picture into costs and walls, as the caller says.
 
 use std::borrow::Cow;
-use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Decoder, Transformations};
+use super::size::{Room, Size, refused};
+use crate::raster::{Array, Layout, Number, Raster};
+use crate::text::{ParseError, Remedy};
 
-use super::size::{Size, broken, copy_of, no_memory, numbers, room};
-use crate::ParseError;
-use crate::limits::memory;
-use crate::raster::{Cost, Raster};
+/// The shares of red, green and blue in how light a colour looks, in thousandths (ITU-R BT.601).
+const LIGHTNESS: [u64; 3] = [299, 587, 114];
 
-/// The most that the compression in a PNG can shrink its data.
-const GREATEST_SHRINKAGE: u64 = 1032;
-/// The most bytes that a PNG may unpack to, which is as many as an input may have.
-const MAX_UNPACKED_BYTES: usize = 1 << 30;
-
-pub(super) fn png(bytes: &[u8]) -> Result<Raster<'static>, ParseError> {
-    let damaged = |cause| broken("picture", cause);
-    let mut decoder = Decoder::new(Cursor::new(bytes));
-    decoder.set_ignore_text_chunk(true);
-    decoder.set_ignore_iccp_chunk(true);
-    // This looks up a palette, and stretches levels of under 8 bits to run up to 255.
-    decoder.set_transformations(Transformations::EXPAND);
-    let info = decoder.read_header_info().map_err(damaged)?;
-    let size = Size::new(info.height.into(), info.width.into())?;
-    if (size.cells() as u64 * info.bits_per_pixel() as u64) / 8 / GREATEST_SHRINKAGE
-        > bytes.len() as u64
-    {
-        return Err(broken("picture", format_args!("it is too short for {size} pixels")));
-    }
-    let stretch = match (info.color_type, info.bit_depth as u8) {
-        (ColorType::Grayscale, bits @ ..8) => u8::MAX / ((1 << bits) - 1),
-        _ => 1,
-    };
-
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let length = reader.output_buffer_size().filter(|&length| length <= MAX_UNPACKED_BYTES);
-    let length = length.ok_or_else(|| ParseError::new("this picture unpacks to over 1 GiB"))?;
-    let mut samples = memory::zeroed(length).map_err(no_memory)?;
-    let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    if frame.buffer_size() != length || reader.info().is_animated() {
-        return Err(ParseError::new("this picture is an animation").with_hint("save one frame"));
-    }
-    if stretch > 1 {
-        samples.iter_mut().for_each(|sample| *sample /= stretch);
-    }
-    let channels = frame.color_type.samples();
-    match frame.bit_depth {
-        BitDepth::Sixteen => grey::<u16>(size, channels, big_endian(&samples)?.into_owned().into()),
-        _ => grey::<u8>(size, channels, samples.into()),
-    }
+/// What the pixels of a picture mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pixels {
+    /// The stored level of grey is the cost, and a fully transparent pixel is a wall. A level of 0
+    /// is in doubt, and colour is refused.
+    Levels,
+    /// As seen on white paper, the lighter half of the range costs 1, and the rest is wall.
+    OpenLight,
+    /// As seen on black paper, the darker half of the range costs 1, and the rest is wall.
+    OpenDark,
 }
 
-pub(super) fn pgm(bytes: &[u8]) -> Result<Raster<'_>, ParseError> {
-    let (is_plain, channels) = (bytes[1] < b'5', if b"25".contains(&bytes[1]) { 1 } else { 3 });
-    let mut words = Words(&bytes[2..]);
-    let header = [words.number()?, words.number()?, words.number()?];
-    let [Some(columns), Some(rows), Some(brightest @ 1..=0xffff)] = header else {
-        return Err(broken("picture", "its header needs a width, a height and a level to 65535"));
-    };
-    let size = Size::new(rows, columns)?;
+/// Refuses a picture of which nothing was said, before it is decoded.
+pub(super) fn declared(pixels: Option<Pixels>, size: Size) -> Result<Pixels, ParseError> {
+    pixels.ok_or_else(|| {
+        let count = size.cells();
+        let message =
+            format!("the {count} pixels of this picture may be costs, or a drawing of walls");
+        ParseError::new(message).with_remedy(Remedy::Pixels)
+    })
+}
 
-    if is_plain {
-        let mut levels = room((size.cells() * channels).min(bytes.len() / 2))?;
-        while let Some(level) = words.number()? {
-            if level > brightest {
-                return Err(broken("picture", format_args!("{level} is above {brightest}")));
+/// Decoded pixels, row after row.
+pub(super) struct Picture<'a> {
+    pub(super) size: Size,
+    /// Grey, or red, green and blue. An even number of them ends with the opacity.
+    pub(super) channels: usize,
+    /// The level of white, and of full opacity. Past 255, a sample is two bytes, high and low.
+    pub(super) brightest: u16,
+    pub(super) samples: Cow<'a, [u8]>,
+}
+
+impl<'a> Picture<'a> {
+    pub(super) fn raster(
+        self,
+        pixels: Pixels,
+        room: &mut Room<'_>,
+    ) -> Result<Raster<'a>, ParseError> {
+        let white = u64::from(self.brightest);
+        if pixels == Pixels::Levels {
+            return self.levels(room);
+        }
+        // The sums are below 2⁴³, and are twice what is seen, in thousandths and times `white`.
+        let middle = 1000 * white * white;
+        let mut open = room.with_capacity(self.size.cells())?;
+        open.extend(self.pixels().map(|(colour, opacity)| {
+            let light: u64 = colour.iter().zip(LIGHTNESS).map(|(level, share)| level * share).sum();
+            match pixels {
+                Pixels::OpenLight => {
+                    2 * (light * opacity + 1000 * white * (white - opacity)) > middle
+                }
+                _ => 2 * light * opacity < middle,
             }
-            levels.push(level as u16);
+        }));
+        if let Cow::Owned(samples) = self.samples {
+            room.release(samples)?;
         }
-        if levels.len() != size.cells() * channels {
-            let found = levels.len();
-            return Err(broken("picture", format_args!("it has {found} levels for {size} pixels")));
+        self.size.raster(open)
+    }
+
+    /// The first channel, where it lies.
+    fn levels(mut self, room: &mut Room<'_>) -> Result<Raster<'a>, ParseError> {
+        let Size { rows, columns } = self.size;
+        let is_coloured = |([r, g, b], opacity): ([u64; 3], u64)| opacity > 0 && (r != g || g != b);
+        if let Some(at) = (self.channels > 2).then(|| self.pixels().position(is_coloured)).flatten()
+        {
+            let message = format!("the pixel at {},{} is in colour", at / columns, at % columns);
+            return Err(ParseError::new(message)
+                .with_hint("a cost is a level of grey, so save the picture in greyscale"));
         }
-        return grey(size, channels, levels.into());
-    }
-
-    // One byte of white space ends the header. Some programs make it CRLF, or end the file with it.
-    let depth = channels * if brightest > 255 { 2 } else { 1 };
-    let length = size.cells().saturating_mul(depth);
-    let data = match words.0 {
-        [b'\r', b'\n', data @ ..] if data.len() >= length => data,
-        [_, data @ ..] | data => data,
-    };
-    let (data, rest) = data.split_at(length.min(data.len()));
-    let spare = if matches!(rest, b"\n" | b"\r\n") { 0 } else { rest.len() };
-    size.check_length("picture", depth, data.len() + spare)?;
-    match brightest {
-        ..=255 => grey(size, channels, data.into()),
-        _ => grey(size, channels, big_endian(data)?),
-    }
-}
-
-/// The rest of a text of numbers and comments.
-struct Words<'a>(&'a [u8]);
-
-impl Words<'_> {
-    /// The next number, or `None` at the end.
-    fn number(&mut self) -> Result<Option<u64>, ParseError> {
-        let mut text = self.0.trim_ascii_start();
-        while text.starts_with(b"#") {
-            text = text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..]
-                .trim_ascii_start();
+        let (step, mut clear) = (self.channels * self.depth(), Vec::new());
+        if self.channels.is_multiple_of(2) && self.pixels().any(|(_, opacity)| opacity == 0) {
+            clear = room.with_capacity(self.size.cells())?;
+            clear.extend(self.pixels().map(|(_, opacity)| opacity == 0));
+            // What cannot be seen marks no start either.
+            let pixels = self.samples.to_mut().chunks_exact_mut(step).zip(&clear);
+            pixels.filter(|(_, is_clear)| **is_clear).for_each(|(pixel, _)| pixel.fill(0));
         }
-        let length = text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len());
-        let (word, rest) = text.split_at(length);
-        self.0 = rest;
-        let number = str::from_utf8(word).ok().and_then(|word| word.parse().ok());
-        if number.is_none() && length > 0 {
-            let word = ParseError::quote(&String::from_utf8_lossy(&word[..length.min(64)]));
-            return Err(broken("picture", format_args!("expected a number, found {word}")));
+
+        let number = if self.depth() == 1 { Number::U8 } else { Number::U16 };
+        let mut layout = Layout::by_row(number, rows, columns);
+        (layout.big_endian, layout.strides) = (true, [(columns * step) as isize, step as isize]);
+        let raster = Raster::of(Array::from_bytes(layout, self.samples).map_err(refused)?);
+        if clear.is_empty() {
+            return Ok(raster);
         }
-        Ok(number)
+        Array::new(columns, clear).and_then(|mask| raster.with_mask(mask)).map_err(refused)
     }
-}
 
-fn big_endian(bytes: &[u8]) -> Result<Cow<'_, [u16]>, ParseError> {
-    numbers(bytes, cfg!(target_endian = "little"))
-}
+    fn depth(&self) -> usize {
+        1 + usize::from(self.brightest > 255)
+    }
 
-/// The raster of some pixels: grey, or red, green and blue, either with an opacity that is ignored.
-fn grey<T: Cost + PartialEq>(
-    size: Size,
-    channels: usize,
-    samples: Cow<'_, [T]>,
-) -> Result<Raster<'_>, ParseError> {
-    if channels == 1 {
-        return size.raster(samples);
+    /// The red, green and blue of each pixel, and its opacity.
+    fn pixels(&self) -> impl Iterator<Item = ([u64; 3], u64)> {
+        let (channels, depth) = (self.channels, self.depth());
+        self.samples.chunks_exact(channels * depth).map(move |pixel| {
+            let sample = |at: usize| match depth {
+                1 => u64::from(pixel[at]),
+                _ => u16::from_be_bytes([pixel[2 * at], pixel[2 * at + 1]]).into(),
+            };
+            let colour = if channels > 2 { [0, 1, 2].map(sample) } else { [sample(0); 3] };
+            let is_opaque = !channels.is_multiple_of(2);
+            (colour, if is_opaque { self.brightest.into() } else { sample(channels - 1) })
+        })
     }
-    let pixels = samples.chunks_exact(channels);
-    let is_coloured = |pixel: &[T]| matches!(pixel, [r, g, b, ..] if r != g || g != b);
-    if let Some(index) = pixels.clone().position(is_coloured) {
-        let (row, column) = (index / size.columns, index % size.columns);
-        return Err(ParseError::new(format!("the pixel at {row},{column} is in colour"))
-            .with_hint("a cost is a level of grey, so save the picture in greyscale"));
-    }
-    size.raster(copy_of(pixels.map(|pixel| pixel[0]))?)
 }

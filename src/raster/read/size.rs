@@ -1,13 +1,11 @@
-//! What the readers share: the checks on a header's size, and allocations that can fail.
+//! What the readers share: the checks on a header's size, and the count of memory.
 
 use std::borrow::Cow;
 use std::fmt;
 
-use bytemuck::Pod;
-
-use crate::ParseError;
-use crate::limits::memory;
-use crate::raster::{Cost, Raster};
+use crate::limits::memory::{self, Account, Claim, Limit};
+use crate::raster::{Array, Cost, Error, Raster};
+use crate::{Control, ParseError};
 
 /// As many cells as a file of bytes can have within the command line's limit on its size.
 pub(super) const MAX_CELLS: u64 = 1 << 30;
@@ -50,7 +48,7 @@ impl Size {
         self,
         costs: impl Into<Cow<'a, [T]>>,
     ) -> Result<Raster<'a>, ParseError> {
-        Raster::new(self.columns, costs).map_err(no_memory)
+        Array::new(self.columns, costs).map(Raster::of).map_err(refused)
     }
 }
 
@@ -68,32 +66,45 @@ pub(super) fn broken(what: &str, cause: impl fmt::Display) -> ParseError {
         .with_hint("save or copy the whole file again")
 }
 
-pub(super) fn no_memory(cause: impl fmt::Display) -> ParseError {
-    ParseError::new(cause.to_string())
+pub(super) fn refused(error: Error) -> ParseError {
+    ParseError::new(error.to_string())
 }
 
-/// An empty vector with room for `len` items.
-pub(super) fn room<T>(len: usize) -> Result<Vec<T>, ParseError> {
-    memory::with_capacity(len).map_err(no_memory)
+/// The memory that a reader holds, against its limit.
+pub(super) struct Room<'a> {
+    pub(super) account: &'a Account,
+    pub(super) held: Claim<'a>,
 }
 
-pub(super) fn copy_of<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, ParseError> {
-    let mut copy = room(items.len())?;
-    copy.extend(items);
-    Ok(copy)
-}
-
-/// The numbers in some bytes, which are borrowed if they are aligned and need no swapping.
-pub(super) fn numbers<T: Pod>(bytes: &[u8], is_swapped: bool) -> Result<Cow<'_, [T]>, ParseError> {
-    if let (Ok(numbers), false) = (bytemuck::try_cast_slice(bytes), is_swapped) {
-        return Ok(Cow::Borrowed(numbers));
+impl Room<'_> {
+    /// Counts `len` more items.
+    pub(super) fn count<T>(&mut self, len: usize) -> Result<(), ParseError> {
+        Ok(self.held.resize(self.held.bytes() + len as u64 * size_of::<T>() as u64)?)
     }
-    let number = |bytes| {
-        let mut number: T = bytemuck::pod_read_unaligned(bytes);
-        if is_swapped {
-            bytemuck::bytes_of_mut(&mut number).reverse();
+
+    pub(super) fn with_capacity<T>(&mut self, len: usize) -> Result<Vec<T>, ParseError> {
+        self.count::<T>(len)?;
+        Ok(memory::with_capacity(len)?)
+    }
+
+    pub(super) fn zeroed(&mut self, len: usize) -> Result<Vec<u8>, ParseError> {
+        self.count::<u8>(len)?;
+        Ok(memory::zeroed(len)?)
+    }
+
+    /// Frees bytes that were counted.
+    pub(super) fn release(&mut self, bytes: Vec<u8>) -> Result<(), ParseError> {
+        Ok(self.held.resize(self.held.bytes() - bytes.len() as u64)?)
+    }
+}
+
+impl Control<'_> {
+    /// Leaves a search only what the memory limit allows beside `bytes` that the caller holds.
+    pub fn holding(self, bytes: u64) -> Self {
+        match self.bytes_allowed() {
+            Limit::Bytes(limit) => self.memory_limit(limit.saturating_sub(bytes)),
+            Limit::Asked(_) if bytes <= 16 << 20 => self,
+            Limit::Asked(ask) => self.memory_limit(ask().saturating_sub(bytes)),
         }
-        number
-    };
-    copy_of(bytes.chunks_exact(size_of::<T>()).map(number)).map(Cow::Owned)
+    }
 }

@@ -1,9 +1,8 @@
 //! Reads a table of costs.
 
-use super::size::Size;
-use crate::limits::memory::Account;
+use super::size::{Room, Size};
 use crate::raster::Raster;
-use crate::text::{self, Contents, Format, Line, Names, ParseError, Table, Text, Warning};
+use crate::text::{self, Contents, Format, Line, Names, ParseError, Remedy, Table, Text, Warning};
 
 /// What languages write for a missing number or a boolean, in lower case, with its cost.
 const WORDS: [(&str, f64); 5] =
@@ -13,7 +12,7 @@ const WALL: f64 = f64::NAN;
 pub(super) fn read(
     text: &Text<'_>,
     names: Option<Names>,
-    account: &Account,
+    room: &mut Room<'_>,
     warnings: &mut Vec<Warning>,
 ) -> Result<Raster<'static>, ParseError> {
     let starts_row = if names.is_some_and(Names::of_rows) { starts_named_row } else { starts_row };
@@ -22,7 +21,8 @@ pub(super) fn read(
         is_digits: false,
         value: |line, cell| cost(cell).ok_or_else(|| not_a_number(line, cell)),
     };
-    let table = Table::read(text, &costs, names, account, warnings)?;
+    let table = Table::read(text, &costs, names, room.account, warnings)?;
+    room.count::<u8>(table.bytes.len() + size_of_val(&table.floats[..]))?;
     let size = Size::new(table.rows() as u64, table.columns as u64)?;
     if table.floats.is_empty() { size.raster(table.bytes) } else { size.raster(table.floats) }
 }
@@ -52,8 +52,7 @@ fn is_number(cell: &str) -> bool {
 
 fn cost(cell: &str) -> Option<f64> {
     let word = || WORDS.iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|word| word.1);
-    // Text has lost the type of its cells, but not the "no data" of 32-bit floats.
-    text::number(cell).map(|cost| if cost as f32 == f32::MAX { WALL } else { cost }).or_else(word)
+    text::number(cell).or_else(word)
 }
 
 fn not_a_number(line: &Line<'_>, cell: &str) -> ParseError {
@@ -65,6 +64,11 @@ fn not_a_number(line: &Line<'_>, cell: &str) -> ParseError {
         _ if cell.starts_with(|c: char| c.is_ascii_digit()) => {
             error.with_hint("write plain numbers, with no units and no marks between thousands")
         }
-        _ => error.with_hint("a table holds only numbers, with nan for a wall, and no names"),
+        _ if cell.starts_with(char::is_alphabetic)
+            && text::cells(line.text).next() == Some(cell) =>
+        {
+            error.with_hint("a table holds only numbers, and no names").with_remedy(Remedy::Names)
+        }
+        _ => error.with_hint("a table holds only numbers, with nan for a wall"),
     }
 }

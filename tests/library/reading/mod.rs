@@ -7,6 +7,7 @@ mod damage;
 mod forms;
 mod grids;
 mod move_lists;
+mod pictures;
 mod programs;
 mod rasters;
 mod recognise;

@@ -5,6 +5,7 @@ use leastway::raster::{Cell, Raster, Rules, Scenario};
 use png::{BitDepth, ColorType};
 
 use super::checks;
+use super::pictures::png;
 
 const TABLE: &str = "15,20,0\n40,255,7\n";
 const MAZE: &str = "#####\n#S#E#\n#   #\n## ##\n";
@@ -26,18 +27,6 @@ fn npy(kind: &str, by_column: bool, shape: &str, data: &[u8]) -> Vec<u8> {
     let order = if by_column { "True" } else { "False" };
     let header = format!("{{'descr': '{kind}', 'fortran_order': {order}, 'shape': {shape}, }}");
     [b"\x93NUMPY\x01\x00\x76\x00", format!("{header:117}\n").as_bytes(), data].concat()
-}
-
-fn png(columns: u32, (colour, depth): (ColorType, BitDepth), data: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, columns, 1);
-    encoder.set_color(colour);
-    encoder.set_depth(depth);
-    if colour == ColorType::Indexed {
-        encoder.set_palette(&[7, 7, 7, 200, 200, 200, 1, 2, 3][..]);
-    }
-    encoder.write_header().unwrap().write_image_data(data).unwrap();
-    bytes
 }
 
 #[test]
@@ -72,40 +61,24 @@ fn arrays_of_every_type_and_order_read_alike() {
             }
         }
     }
-    assert_eq!(costs(npy("|b1", false, "(1, 2)", &[1, 0])), [[1.0, 0.0]]);
-    // 1.5, the least and the greatest, infinity, NaN and -2.
+    assert_eq!(costs(npy("|b1", false, "(1, 3)", &[1, 0, 255])), [[1.0, 0.0, 1.0]]);
+    // 1.5, the least, the greatest, which is "no data", infinity, NaN and -2.
     let halves = [0x3e00_u16, 1, 0x7bff, 0x7c00, 0x7e00, 0xc000].map(u16::to_le_bytes);
-    let expected = [[1.5, 1.0 / 16_777_216.0, 65504.0, 0.0, 0.0, 0.0]];
+    let expected = [[1.5, 1.0 / 16_777_216.0, 0.0, 0.0, 0.0, 0.0]];
     assert_eq!(costs(npy("<f2", false, "(1, 6)", halves.as_flattened())), expected);
 }
 
 #[test]
-fn pictures_give_their_stored_levels() {
-    use {BitDepth::*, ColorType::*};
-    for (kind, data, levels) in [
-        ((Grayscale, One), &[0b1000_0000][..], [1, 0]),
-        ((Grayscale, Two), &[0b1011_0000], [2, 3]),
-        ((Grayscale, Four), &[0x9f], [9, 15]),
-        ((Grayscale, Eight), &[0, 200], [0, 200]),
-        ((Grayscale, Sixteen), &[1, 2, 255, 255], [258, 65535]),
-        ((GrayscaleAlpha, Eight), &[5, 255, 6, 9], [5, 6]),
-        ((Rgb, Eight), &[5, 5, 5, 6, 6, 6], [5, 6]),
-        ((Rgba, Sixteen), &[1, 0, 1, 0, 1, 0, 9, 9, 0, 3, 0, 3, 0, 3, 9, 9], [256, 3]),
-        ((Indexed, Two), &[0b0100_0000], [200, 7]),
-    ] {
-        assert_eq!(costs(png(2, kind, data)), [levels.map(f64::from)], "{kind:?}");
+fn only_a_number_that_is_zero_is_in_doubt() {
+    let is_in_doubt = |file: &[u8]| Raster::parse(file).unwrap().check().is_err();
+    for file in [TABLE.as_bytes(), b"010\n001", b"[[1, 0.0]]", &npy("|u1", false, "(1, 1)", &[0])] {
+        assert!(is_in_doubt(file), "{}", file.escape_ascii());
     }
-    for (file, levels) in [
-        (&b"P5 2 1 255\n\n "[..], [10, 32]),
-        (b"P5\r\n# by hand\r\n2 1\r\n100\r\n#\t", [35, 9]),
-        (b"P5 2 1 255\r\n\x07", [10, 7]),
-        (b"P5 2 1 255\nab\n", [97, 98]),
-        (b"P5 2 1 999\n\x01\x02\x00\x03", [258, 3]),
-        (b"P6 2 1 255\naaabbb", [97, 98]),
-        (b"P2\n2 1\n# levels\n999\n300 # one\n 0\n", [300, 0]),
-    ] {
-        assert_eq!(costs(file), [levels.map(f64::from)], "{}", file.escape_ascii());
+    let booleans = npy("|b1", false, "(1, 1)", &[0]);
+    for file in [MAZE.as_bytes(), MAP.as_bytes(), b"true,false\nNA,1", &booleans] {
+        assert!(!is_in_doubt(file), "{}", file.escape_ascii());
     }
+    assert_eq!(Raster::parse("0#1\n..1").unwrap().with_zero_cost().walls(), 1);
 }
 
 #[test]
@@ -190,20 +163,18 @@ fn drawings_and_maps_bring_their_own_ends_and_rules() {
     assert!(problem.matches(3.004) && !problem.matches(3.02));
     for (from, to, words) in [
         ("\t3\t2", "\t2\t3", "another map"),
-        ("2\t1", "2\t0", "0,2 is not open"),
+        ("2\t1", "3\t0", "0,3 is outside"),
         ("3.00", "x", "not a"),
     ] {
         let error = Scenario::parse_all(SCENARIOS.replacen(from, to, 1), &map).unwrap_err();
         assert!(error.line() == Some(2) && error.message().contains(words), "{error}");
     }
+    let two_maps = format!("{SCENARIOS}0 my other.map 3 2 0 0 2 1 3\n");
+    assert_eq!(Scenario::parse_all(two_maps, &map).unwrap_err().line(), Some(3));
 }
 
 #[test]
 fn a_broken_raster_is_refused_with_its_cause() {
-    let mut huge = png(2, (ColorType::Grayscale, BitDepth::Eight), &[1, 2]);
-    // A width and a height of 30,000, and then the header's new checksum.
-    huge[16..24].copy_from_slice(&[0, 0, 0x75, 0x30, 0, 0, 0x75, 0x30]);
-    huge[29..33].copy_from_slice(&0x434c_a766_u32.to_be_bytes());
     let cases: Vec<(Vec<u8>, &str)> = vec![
         (npy("|u1", false, "(2, 2)", &[1; 3]), "take 4 bytes, and it has 3"),
         (npy("|u1", false, "(2, 2)", &[1; 5]), "take 4 bytes, and it has 5"),
@@ -215,12 +186,6 @@ fn a_broken_raster_is_refused_with_its_cause() {
         (b"\x93NUMPY\x01\x00\x0c\x00{'descr': [(".into(), "records"),
         (npy("<c8", false, "(1, 1)", &[1; 8]), "type \"<c8\""),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff".into(), "cut short or too long"),
-        (huge, "too short for 30000 x 30000"),
-        (png(2, (ColorType::Indexed, BitDepth::Eight), &[0, 2]), "0,1 is in colour"),
-        (png(2, (ColorType::Grayscale, BitDepth::Eight), &[1, 2])[..45].into(), "damaged"),
-        (b"P5 30000 30000 255\nabc".into(), "and it has 3"),
-        (b"P2 2 2 9\n1 2 3".into(), "3 levels for 2 x 2"),
-        (b"P2 2 1 9\n1 10".into(), "10 is above 9"),
         (b"PK\x03\x04".into(), ".npz"),
         (b"15,20\n40\n".into(), "line 2, column 3: this row has 1"),
         (b"15,20\n40,#REF!\n".into(), "line 2, column 4: expected a number"),
@@ -238,6 +203,7 @@ fn a_broken_raster_is_refused_with_its_cause() {
         (MAP.replace("height 2", "height 99999999").into(), "2 of its 99999999 rows"),
         (MAP.replace("height 2", "height 1").into(), "past the map's height"),
         (MAP.replace("TS.", "TS").into(), "line 6, column 3"),
+        (MAP.replace("TS.", "Tx.").into(), "line 6, column 2: expected a cell"),
     ];
     for (bytes, words) in cases {
         let error = Raster::parse(&bytes).expect_err(words).to_string();
@@ -250,9 +216,19 @@ fn no_damage_makes_a_reader_panic() {
     let mut files = vec![
         npy(">f4", true, "(2, 3)", &[0x40; 24]),
         png(2, (ColorType::Rgb, BitDepth::Eight), &[5; 6]),
-        b"P5 2 1 999\nabcd".to_vec(),
+        png(2, (ColorType::Indexed, BitDepth::Two), &[0x70]),
+        b"P5 2 1 65535\nabcd".to_vec(),
     ];
-    let texts = [TABLE, MAZE, MAP, SCENARIOS, "P2 2 1 9 1 2", "[[1.5, 2], [3, 4]]", "1,5;2\n█ █"];
+    let texts = [
+        TABLE,
+        MAZE,
+        MAP,
+        SCENARIOS,
+        "P2 2 1 9 1 2",
+        "[[1.5, 2], [3, 4]]",
+        "1,5;2\n█ █",
+        "\"\",\"a\"\n\"1\",5\n2\t1\u{a0}200\t",
+    ];
     files.extend(texts.map(Vec::from));
     super::check_damaged(3000, &files, &[checks::raster, checks::scenarios]);
 }

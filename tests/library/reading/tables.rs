@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use leastway::chiton::Grid;
-use leastway::raster::Raster;
+use leastway::raster::{Names, Raster, Reader, Remedy};
 
 use super::rasters::costs_of;
 
@@ -69,7 +69,18 @@ fn seeded_rasters_are_read_rightly_or_refused() {
                 let says = |word| error.to_string().contains(word);
                 let is_right = has_gaps || has_names != (false, false) && says("name");
                 assert!(is_right && error.line().is_some(), "seed {seed}: {text:?}: {error}");
+                assert!(has_gaps || error.remedy() == Some(Remedy::Names), "seed {seed}: {error}");
             }
+        }
+        let names = match has_names {
+            (false, false) => Names::None,
+            (false, true) => Names::Rows,
+            (true, false) => Names::Columns,
+            (true, true) => Names::Both,
+        };
+        match Reader::new().names(names).read(&text) {
+            Ok(reading) => assert_eq!(costs_of(&reading.raster), cells, "seed {seed}: {text:?}"),
+            Err(error) => assert!(has_gaps, "seed {seed}: {text:?}: {error}"),
         }
     }
 }
@@ -87,7 +98,7 @@ fn seeded_grids_are_read_rightly_or_refused() {
         match Grid::parse(&text) {
             Ok(grid) => assert_eq!(Ok(grid), meant, "seed {seed}: {text:?}"),
             Err(error) => {
-                let may_be_short = text.starts_with("Costs") && cells.len() + 1 == cells[0].len();
+                let may_be_short = cells.len().abs_diff(cells[0].len()) == 1;
                 let is_right = has_gaps || has_names != (false, false) || may_be_short;
                 assert!(is_right, "seed {seed}: {text:?}: {error}");
             }
@@ -136,7 +147,26 @@ fn a_word_in_place_of_a_row_is_refused() {
             assert!(error.message().contains("lost row") && error.line() == Some(line), "{error}");
         }
     }
-    for text in ["```text\n731\n564\n```", "a,b,c\n7,3,1\n5,6,4\n,,"] {
+    for text in ["1,8,\n7,3,\n5,6,\n", "1,8,2\n7,3,1\n,,\n"] {
+        assert!(Grid::parse(text).is_err(), "{text:?}");
+    }
+    for text in ["```text\n731\n564\n```", "a,b,c\n7,3,1\n5,6,4"] {
         assert_eq!(Grid::parse(text), Grid::parse("731\n564"), "{text:?}");
     }
+}
+
+#[test]
+fn names_are_skipped_or_kept_as_declared() {
+    let read = |names, text: &str| costs_of(&Reader::new().names(names).read(text).unwrap().raster);
+    for (names, text) in [
+        (Names::Columns, "a,b\n5,7\n3,9"),
+        (Names::Columns, "My costs\n10,20\n5,7\n3,9"),
+        (Names::Rows, "north,5,7\nsouth,3,9"),
+        (Names::Both, "place a b\nnorth 5 7\nsouth 3 9"),
+        (Names::Both, "\tnorth\tsouth\n10\t5\t7\n20\t3\t9"),
+        (Names::Both, ",0.5,1.5\n0.5,5,7\n1.5,3,9"),
+    ] {
+        assert_eq!(read(names, text), [[5.0, 7.0], [3.0, 9.0]], "{text:?}");
+    }
+    assert_eq!(read(Names::None, "0,1,2\n1,2,3\n2,3,4")[0], [0.0, 1.0, 2.0]);
 }

@@ -2,23 +2,26 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use leastway::Control;
-use leastway::raster::{Backend, Cell, Engine, Raster, Rules, Search};
+use leastway::raster::{Backend, Cell, Engine, Names, Pixels, Raster, Reader, Rules, Search};
 
+use crate::cli::console;
 use crate::cli::solve::Options;
 use crate::cli::values::one_of;
 
 const EXAMPLES: &str = "\
-It reads NumPy arrays, greyscale PNG and PGM, tables of numbers, nested lists, drawn mazes and
-Moving AI maps. A cost of 0, a negative one, an infinity and a NaN are all walls.
+It reads NumPy arrays, PNG and PGM pictures, tables of numbers, nested lists, drawn mazes and
+Moving AI maps. A negative cost, an infinity and a NaN are walls. A 0 needs --wall 0 or --zero-cost,
+and a picture needs --levels or --open.
 
 Examples:
   leastway raster costs.npy --from 10,20 --to 150,280 --path
-  leastway raster costs.npy --neighbours 8 --mean --picture route.png
-  leastway raster costs.csv --from 0,0 --from 99,99 --distances far.npy --nearest which.npy
-  leastway raster floor.pgm --wall 205 --from 40,40 --to 90,300
+  leastway raster costs.npy --wall 0 --neighbours 8 --mean --cell-size 30 --picture route.png
+  leastway raster costs.csv --sources roads.csv --distances far.npy --nearest which.npy
+  leastway raster maze.png --open light --from 40,40 --to 90,300 --to 5,300 --any
   leastway raster arena.map --scenarios arena.map.scen";
 
 #[derive(Debug, clap::Args)]
@@ -27,23 +30,95 @@ Examples:
 #[command(mut_arg("part", |part| part.value_name("1").help("Print only the bare numbers")))]
 pub struct Args {
     #[command(flatten)]
+    pub(super) meaning: Meaning,
+
+    #[command(flatten)]
     pub(super) query: Query,
+
+    /// Start at each cell that is above 0 in this raster of whole numbers, unless it is a wall
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "from")]
+    pub(super) sources: Option<PathBuf>,
 
     /// Write the least cost of every cell, as .npy or .csv; with no --to, the result is the greatest
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) distances: Option<PathBuf>,
 
-    /// Write which --from is cheapest for every cell, counted from 0, as .npy or .csv
+    /// Write which start is cheapest for every cell, as .npy or .csv: its number in --sources, or
+    /// which --from, counted from 0
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub(super) nearest: Option<PathBuf>,
 
     /// Solve each problem of a Moving AI .scen file, and compare it with its published length
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    #[arg(conflicts_with_all = ["from", "to", "distances", "nearest"])]
+    #[arg(conflicts_with_all = ["from", "to", "sources", "any", "reverse", "distances", "nearest"])]
     pub(super) scenarios: Option<PathBuf>,
 
     #[command(flatten)]
     pub(super) options: Options,
+}
+
+// What a file's values mean. A doc comment here would replace the summary in the command's help.
+#[derive(Debug, clap::Args)]
+pub(super) struct Meaning {
+    /// Cells of this value are walls, such as 0 or a map's "no data"; repeat it for several
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    wall: Vec<f64>,
+
+    /// Cells of 0 are ground that costs nothing
+    #[arg(long)]
+    zero_cost: bool,
+
+    /// A picture's level of grey is its cost, and a fully transparent pixel is a wall
+    #[arg(long)]
+    levels: bool,
+
+    /// A picture's lighter or darker pixels cost 1, and the rest are walls
+    #[arg(long, value_name = "light|dark", hide_possible_values = true, conflicts_with = "levels")]
+    #[arg(value_parser = one_of(&[Pixels::OpenLight, Pixels::OpenDark], shade))]
+    open: Option<Pixels>,
+
+    /// Which names a table has beside its costs [default: refuse one that seems to have any]
+    #[arg(long, value_parser = one_of(&[Names::None, Names::Rows, Names::Columns, Names::Both], which))]
+    names: Option<Names>,
+}
+
+fn shade(pixels: Pixels) -> &'static str {
+    if pixels == Pixels::OpenLight { "light" } else { "dark" }
+}
+
+fn which(names: Names) -> &'static str {
+    match names {
+        Names::None => "none",
+        Names::Rows => "rows",
+        Names::Columns => "columns",
+        Names::Both => "both",
+    }
+}
+
+impl Meaning {
+    /// Refuses options that would undo each other.
+    pub(super) fn check(&self) -> Result<()> {
+        if self.zero_cost && self.wall.contains(&0.0) {
+            return Err(console::usage("give only one of --wall 0 and --zero-cost"));
+        }
+        // Black is a wall among light ground in any case.
+        let is_idle = |&wall: &f64| wall == 0.0 && self.open == Some(Pixels::OpenLight);
+        if self.open.is_some() && !self.wall.iter().all(is_idle) {
+            return Err(console::usage("--open decides every wall; --wall goes with --levels"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn reader<'a>(&self, control: Control<'a>) -> Reader<'a> {
+        let (reader, pixels) = (Reader::new(), self.open.or(self.levels.then_some(Pixels::Levels)));
+        let reader = pixels.map_or(reader, |pixels| reader.pixels(pixels));
+        self.names.map_or(reader, |names| reader.names(names)).control(control)
+    }
+
+    pub(super) fn declare<'a>(&self, raster: Raster<'a>) -> Result<Raster<'a>> {
+        let raster = raster.with_walls(&self.wall)?;
+        Ok(if self.zero_cost { raster.with_zero_cost() } else { raster })
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -58,12 +133,20 @@ pub(super) struct Query {
     #[arg(long, value_name = "ROW,COLUMN")]
     pub(super) to: Vec<Cell>,
 
+    /// Give one result for all the goals: the cheapest to reach
+    #[arg(long)]
+    pub(super) any: bool,
+
+    /// Costs and routes run towards the starts, from each goal or from each cell of a field
+    #[arg(long)]
+    pub(super) reverse: bool,
+
     /// 8 allows diagonal steps [default: 4, or 8 on a Moving AI map]
     #[arg(long, alias = "neighbors", value_name = "4|8", hide_possible_values = true)]
     #[arg(value_parser = PossibleValuesParser::new(["4", "8"]).map(|count| count == "8"))]
     neighbours: Option<bool>,
 
-    /// The length of a diagonal step [default: the square root of 2]
+    /// The length of a diagonal step, in sides of a cell [default: the square root of 2]
     #[arg(long, value_name = "X", value_parser = length, allow_negative_numbers = true)]
     diagonal: Option<f64>,
 
@@ -79,9 +162,9 @@ pub(super) struct Query {
     #[arg(long, conflicts_with = "no_corner_cutting")]
     corner_cutting: bool,
 
-    /// Cells of this value are walls too; repeat it for several
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
-    pub(super) wall: Vec<f64>,
+    /// A cell's height and width, or one number for both [default: 1]
+    #[arg(long, value_name = "H,W", value_parser = sides, allow_hyphen_values = true)]
+    cell_size: Option<(f64, f64)>,
 
     /// A cell that costs more than this to reach counts as not reached
     #[arg(long, value_name = "X", value_parser = limit, allow_negative_numbers = true)]
@@ -104,41 +187,45 @@ fn length(text: &str) -> Result<f64, &'static str> {
     length.ok_or("expected a number above 0")
 }
 
+fn sides(text: &str) -> Result<(f64, f64), &'static str> {
+    let (height, width) = text.split_once([',', 'x']).unwrap_or((text, text));
+    Ok((length(height.trim())?, length(width.trim())?))
+}
+
 fn limit(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&limit| limit >= 0.0).ok_or("expected a number from 0")
 }
 
 impl Query {
-    pub(super) fn starts(&self, raster: &Raster<'_>) -> Vec<Cell> {
-        if self.from.is_empty() { vec![raster.start()] } else { self.from.clone() }
-    }
-
-    pub(super) fn goals(&self, raster: &Raster<'_>) -> Vec<Cell> {
-        if self.to.is_empty() { vec![raster.goal()] } else { self.to.clone() }
-    }
-
     /// The file's own rules, as the options change them.
     fn rules(&self, raster: &Raster<'_>) -> Rules {
-        let mut rules = match self.neighbours {
-            Some(false) => Rules::four(),
-            Some(true) if raster.rules() == Rules::four() => Rules::eight(),
-            _ => raster.rules(),
-        };
+        let mut rules = raster.rules();
+        rules = rules.diagonals(self.neighbours.unwrap_or(rules.has_diagonals()));
         if self.corner_cutting || self.no_corner_cutting {
             rules = rules.corner_cutting(self.corner_cutting);
         }
-        self.diagonal.map_or(rules, |length| rules.diagonal(length)).mean(self.mean)
+        if let Some((height, width)) = self.cell_size {
+            rules = rules.cell_size(height, width);
+        }
+        rules = rules.mean(self.mean || rules.is_mean());
+        self.diagonal.map_or(rules, |length| rules.diagonal(length))
     }
 
     /// Whether an option is about diagonal steps, and there are none.
     pub(super) fn has_idle_options(&self, raster: &Raster<'_>) -> bool {
-        let has_diagonals = self.neighbours.unwrap_or(raster.rules() != Rules::four());
-        !has_diagonals && (self.diagonal.is_some() || self.corner_cutting || self.no_corner_cutting)
+        let is_set = self.diagonal.is_some() || self.corner_cutting || self.no_corner_cutting;
+        is_set && !self.rules(raster).has_diagonals()
     }
 
-    /// The search from the starts. It has the raster's own goal.
     pub(super) fn search<'a>(&self, raster: &'a Raster<'a>, control: Control<'a>) -> Search<'a> {
-        let search = Search::new(raster).from(self.starts(raster)).rules(self.rules(raster));
+        let mut search = Search::new(raster).rules(self.rules(raster));
+        if !self.from.is_empty() {
+            search = search.from(self.from.iter().copied());
+        }
+        if !self.to.is_empty() {
+            search = search.to(self.to.iter().copied());
+        }
+        let search = search.any(self.any).reverse(self.reverse);
         let search = search.max_cost(self.max_cost.unwrap_or(f64::INFINITY));
         let search = search.engine(self.engine.unwrap_or_default()).control(control);
         match self.backend {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use leastway::raster::{Cell, Raster};
+use leastway::raster::{Cell, Raster, Scenario};
 
 use super::args::Query;
 use super::outcome::{Outcome, Trip};
 use crate::cli::output::paint;
-use crate::cli::solve::{Answer, Number, Options};
+use crate::cli::solve::{Answer, Facts, Number, Options};
 use crate::cli::walk::{MAX_MAP, wrapped};
 
 /// Every whole number below this is exact in a float.
@@ -17,41 +17,58 @@ const MAX_WHOLE: f64 = (1_u64 << 53) as f64;
 
 pub(super) fn answers(
     raster: &Raster<'_>,
+    walls: usize,
     query: &Query,
     outcome: &Outcome,
     options: &Options,
 ) -> Vec<Answer> {
-    let from = match query.starts(raster)[..] {
+    let starts = match outcome.starts[..] {
         [start] => start.to_string(),
         ref starts => format!("the nearest of {} starts", starts.len()),
     };
-    let is_dearest = outcome.field.is_some() && query.to.is_empty();
-    let meaning = |trip: &Trip| match (trip.problem, trip.total, query.max_cost) {
-        (Some(problem), total, _) => {
-            let is_right = total.is_some_and(|total| problem.matches(total));
-            let verdict = if is_right { "as published" } else { "but published as" };
-            format!("from {} to {}, {verdict}: {}", problem.start, trip.goal, problem.length)
+    let (goals, is_dearest) = (query.to.len(), outcome.field.is_some() && query.to.is_empty());
+    let is_cheapest = query.any && goals > 1;
+    let meaning = |trip: &Trip| {
+        let in_wall = |cell| if raster.cost(cell).is_none() { " (a wall)" } else { "" };
+        let goal = match trip.total {
+            _ if is_dearest => format!("{}, the dearest cell", trip.goal),
+            Some(_) if is_cheapest => format!("{}, the cheapest of {goals} goals", trip.goal),
+            None if is_cheapest => format!("any of {goals} goals"),
+            _ => format!("{}{}", trip.goal, in_wall(trip.goal)),
+        };
+        let way = match trip.problem {
+            Some(Scenario { start, .. }) => format!("from {start}{} to {goal}", in_wall(start)),
+            None if query.reverse => format!("to {starts} from {goal}"),
+            None => format!("from {starts} to {goal}"),
+        };
+        match (trip.problem, trip.total, query.max_cost) {
+            (Some(problem), total, _) => {
+                let is_right = total.is_some_and(|total| problem.matches(total));
+                let verdict = if is_right { "as published" } else { "but published as" };
+                format!("{way}, {verdict}: {}", problem.length)
+            }
+            (_, Some(_), _) => format!("least cost {way}"),
+            (_, None, Some(limit)) => format!("no route {way} within {limit}"),
+            (_, None, None) => format!("no route {way}"),
         }
-        _ if is_dearest => format!("least cost from {from} to {}, the dearest cell", trip.goal),
-        (_, Some(_), _) => format!("least cost from {from} to {}", trip.goal),
-        (_, None, Some(limit)) => format!("no route from {from} to {} within {limit}", trip.goal),
-        (_, None, None) => format!("no route from {from} to {}", trip.goal),
     };
     let answer = |trip: &Trip| {
         let route = Some(&trip.route).filter(|route| options.path && !route.is_empty());
         let pairs = |route: &Vec<Cell>| route.iter().map(|cell| [cell.row, cell.column]).collect();
+        let goal = trip.total.filter(|_| query.any).map(|_| [trip.goal.row, trip.goal.column]);
         Answer {
+            facts: Facts::from_iter(goal.map(|goal| ("goal".into(), goal.to_vec().into()))),
             answer: number(trip.total),
             engine: trip.engine.name(),
             cells: route.filter(|_| options.json).map(pairs),
             drawing: route.filter(|_| !options.json).map(|route| draw(raster, route)),
-            meaning: meaning(trip),
+            meaning: if options.json { String::new() } else { meaning(trip) },
             ..Answer::default()
         }
     };
     let mut answers: Vec<_> = outcome.trips.iter().map(answer).collect();
     if let Some(last) = answers.last_mut().filter(|_| !options.json) {
-        last.note = Some(summary(raster, outcome));
+        last.note = Some(summary(raster, walls, outcome));
     }
     answers
 }
@@ -66,10 +83,10 @@ fn number(total: Option<f64>) -> Number {
     }
 }
 
-/// The walls, which may surprise someone who meant 0 as free, and the scenarios that match.
-fn summary(raster: &Raster<'_>, outcome: &Outcome) -> String {
+/// The size, the walls and the scenarios that match.
+fn summary(raster: &Raster<'_>, walls: usize, outcome: &Outcome) -> String {
     let (rows, columns) = (raster.rows(), raster.columns());
-    let walls = match raster.walls() {
+    let walls = match walls {
         0 => "none is a wall".into(),
         1 => "1 is a wall".into(),
         walls => format!("{walls} are walls"),
