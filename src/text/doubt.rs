@@ -40,6 +40,11 @@ pub(super) fn check_edges<'a>(
     is_digits: bool,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), ParseError> {
+    // A lone comma is no remark, since it may be part of a program.
+    let is_empty_row = |text| text == "," || is_empty_row(text);
+    while lines.len() > 1 && is_empty_row(lines[lines.len() - 1].text) {
+        lines.pop();
+    }
     let first = lines[0];
     let before = text.lines().take_while(|line| line.number < first.number);
     let mut above = before.filter(|line| !is_empty_row(line.text)).last();
@@ -52,12 +57,14 @@ pub(super) fn check_edges<'a>(
         Some(names @ (Names::Columns | Names::Both)) if lines.len() > 1 => {
             // Names that are words have been skipped already. R leaves out the corner.
             let wanted = width(&lines[1]);
-            let fits = |found| (wanted - usize::from(names.of_rows())..=wanted).contains(&found);
+            let fits =
+                |found| (wanted.saturating_sub(names.of_rows().into())..=wanted).contains(&found);
+            let has_words = cells(first.text).all(|cell| cell.starts_with(char::is_alphabetic));
             let is_skipped = above.is_some_and(|line| {
-                is_heading(line.text, first.text)
-                    || separator(line.text) == separator(first.text) && fits(width(&line))
+                let is_alike = separator(line.text) == separator(first.text) && fits(width(&line));
+                is_heading(line.text, first.text) || is_alike && !has_words
             });
-            if wanted > 1 && (seems_heading(lines) || !is_skipped) {
+            if wanted > 1 && fits(width(&first)) && (seems_heading(lines) || !is_skipped) {
                 warnings.push(Warning::skipped(&first));
                 above = Some(lines.remove(0));
             }

@@ -122,7 +122,7 @@ fn marks_thousands(text: &str, at: usize, space: char) -> bool {
 /// The place of an empty cell that ends a line.
 pub(super) fn empty_end<'a>(line: &Line<'a>) -> Option<&'a str> {
     let after = line.around(line.text.trim_end_matches(is_padding)).1;
-    let mark = separator(line.text)?;
+    let mark = separator(line.text).or_else(|| after.chars().find(|c| matches!(c, ',' | ';')))?;
     after.split_once(mark).filter(|_| after.chars().all(is_padding)).map(|(_, end)| &end[..0])
 }
 

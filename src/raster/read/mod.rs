@@ -151,7 +151,9 @@ impl<'c> Reader<'c> {
         }
         let drawn = sample().filter(|line| drawing::is_row(line) && !table::is_row(line)).count();
         let has_names = self.names.is_some_and(|names| names != Names::None);
-        if !has_names && drawn > sample().filter(|line| table::is_row(line)).count() {
+        // pandas writes this for a gap in a table of one column, which is otherwise like a drawing.
+        let has_gap = || text.lines().any(|line| line.text == "\"\"");
+        if !has_names && drawn > sample().filter(|line| table::is_row(line)).count() && !has_gap() {
             drawing::read(&text, legend, room, warnings)
         } else {
             table::read(&text, self.names, room, warnings)

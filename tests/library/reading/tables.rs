@@ -116,6 +116,8 @@ fn what_could_be_read_in_two_ways_is_refused_with_its_place() {
         ("\t\n1\t2\n3\t4\n", "line 1, column 1: expected a number, found an empty cell"),
         ("a,b,c\n,,\n1,2,3\n", "line 2, column 1: expected a number, found an empty cell"),
         ("5,6,7\n,,\n8,9,1\n,,\n5,5,5", "line 2, column 1: expected a number, found an empty"),
+        ("5\n\"\"\n7\n", "line 2, column 1: expected a number, found an empty cell"),
+        ("5,6\n,\n7,8\n,\n", "line 2, column 1: expected a number, found an empty cell"),
         ("1,2,\n,3,4\n", "line 2, column 1: expected a number, found an empty cell"),
         ("1,2,\n5,3,4\n", "line 1, column 5: expected a number, found an empty cell"),
         ("0,15,7\n1,3,9\n2,8,8\n", "index=False"),
