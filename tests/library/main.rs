@@ -4,6 +4,7 @@ mod amphipod;
 mod chiton;
 mod intcode;
 mod intcode_kit;
+mod matrix;
 mod oxygen;
 mod raster;
 mod reading;
