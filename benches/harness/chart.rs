@@ -1,88 +1,140 @@
-//! Draws the ranking as an SVG: a bar for each contender, on a log scale that all tables share.
+//! Draws the ranking: a bar for each contender, over one axis of time that all tables share.
 
-use super::ranking::{LEASTWAY, Table};
+use std::io;
+use std::ops::RangeInclusive;
 
-const WIDTH: f64 = 820.0;
-const MARGIN: f64 = 16.0;
-const ROW: f64 = 22.0;
-/// Where the bars start, and the length of the longest.
-const BARS: (f64, f64) = (190.0, 450.0);
-/// The length of each table's shortest bar, in powers of ten.
-const SHORTEST: f64 = 0.25;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::ranking::{self, LEASTWAY, Row, Table};
+
+const WIDTH: i32 = 860;
+const MARGIN: i32 = 16;
+/// The heights of a table's title, of a bar's row, and of a line of small text.
+const TITLE: i32 = 32;
+const ROW: i32 = 22;
+const LINE: i32 = 18;
+/// Where the axis starts and ends. The labels of the longest bars go to the right of it.
+const AXIS: (i32, i32) = (190, 720);
 /// The characters that fit a line, and a contender's name.
-const LINE_LENGTH: usize = 118;
+const LINE_LENGTH: usize = 122;
 const NAME_LENGTH: usize = 24;
 
-const STYLE: &str = "text{font:13px sans-serif;fill:#1f2328}.title{font-size:15px;font-weight:bold}\
-    .note{font-size:12px;fill:#59636e}.name{text-anchor:end}.failure{fill:#b3400a}";
+/// A size, a weight and a colour of text.
+type Font = (i32, FontStyle, RGBColor);
+const HEADING: Font = (19, FontStyle::Bold, RGBColor(31, 35, 40));
+const PLAIN: Font = (16, FontStyle::Normal, HEADING.2);
+const SMALL: Font = (15, FontStyle::Normal, RGBColor(89, 99, 110));
+const FAILURE: Font = (15, FontStyle::Normal, RGBColor(179, 64, 10));
+const OUR_BAR: RGBColor = RGBColor(0, 114, 178);
+const OTHER_BAR: RGBColor = RGBColor(170, 180, 190);
+const GRID: RGBColor = RGBColor(222, 226, 230);
+
+type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
 /// The chart of every table.
-pub fn svg(machine: &str, tables: &[Table]) -> String {
-    let rows: Vec<_> = tables.iter().map(Table::rows).collect();
-    // Each bar's length in powers of ten.
-    let lengths: Vec<Vec<f64>> = (rows.iter())
-        .map(|rows| {
-            let times = rows.iter().filter_map(|(_, figures)| figures.as_ref().ok());
-            let powers: Vec<_> = times.map(|figures| figures.seconds.log10()).collect();
-            powers.iter().map(|power| power - powers[0] + SHORTEST).collect()
-        })
-        .collect();
-    let scale = BARS.1 / lengths.iter().flatten().copied().fold(1.0, f64::max);
+pub fn svg(machine: &str, tables: &[Table]) -> io::Result<String> {
+    let tables_and_rows = tables.iter().map(|table| (table, table.rows()));
+    let shown: Vec<_> = tables_and_rows.filter(|(_, rows)| !rows.is_empty()).collect();
+    let mut notes = ranking::absentees(tables);
+    notes.push("Shorter is faster. The axis is logarithmic, and ratios are to leastway.".into());
+    notes.push(machine.into());
 
-    let mut page = Page { body: String::new(), y: 4.0 };
-    for ((table, rows), lengths) in tables.iter().zip(&rows).zip(&lengths) {
-        page.line("title", &table.name);
-        page.line("note", &shortened(&table.about, LINE_LENGTH));
-        page.y += 2.0;
-        for (index, (name, figures)) in rows.iter().enumerate() {
-            page.y += ROW;
-            page.text("name", BARS.0 - 8.0, &shortened(name, NAME_LENGTH));
+    let figures = shown.iter().flat_map(|(_, rows)| rows).flat_map(|row| &row.figures);
+    let powers: Vec<_> = figures.map(|figures| figures.seconds.log10()).collect();
+    // The shortest bar is at least a tenth of a power of ten long.
+    let first = powers.iter().map(|power| (power - 0.1).floor() as i32).min().unwrap_or(-3);
+    let last = powers.iter().map(|power| power.ceil() as i32).max().unwrap_or(0);
+
+    let heights = shown.iter().map(|(table, rows)| {
+        TITLE + ROW * rows.len() as i32 + LINE * (2 + table.notes().len() as i32)
+    });
+    let height = heights.sum::<i32>() + LINE * notes.len() as i32 + 2 * MARGIN;
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
+    let mut page = Page { area, powers: first..=last, y: 0 };
+    let drawn = page.area.fill(&WHITE).and_then(|()| {
+        shown.iter().try_for_each(|(table, rows)| page.table(table, rows))?;
+        page.y += MARGIN;
+        notes.iter().try_for_each(|note| page.line(note))?;
+        page.area.present()
+    });
+    drop(page);
+    drawn.map(|()| svg).map_err(io::Error::other)
+}
+
+struct Page<'a> {
+    area: DrawingArea<SVGBackend<'a>, Shift>,
+    /// The powers of ten of seconds that the axis spans.
+    powers: RangeInclusive<i32>,
+    /// The top of what is drawn next.
+    y: i32,
+}
+
+impl Page<'_> {
+    fn table(&mut self, table: &Table, rows: &[Row<'_>]) -> Drawn {
+        self.y += TITLE - LINE;
+        self.text(&table.name, HEADING, MARGIN, HPos::Left)?;
+        self.y += LINE;
+        self.line(&table.about)?;
+
+        let (top, bottom) = (self.y, self.y + ROW * rows.len() as i32);
+        self.y = bottom;
+        for power in self.powers.clone() {
+            let (x, seconds) = (self.x(power.into()), 10f64.powi(power));
+            let (scale, unit) = ranking::unit(seconds * 2.0);
+            self.area.draw(&PathElement::new([(x, top), (x, bottom)], GRID))?;
+            self.text(&format!("{:.0} {unit}", seconds / scale), SMALL, x, HPos::Center)?;
+        }
+        self.area.draw(&PathElement::new([(AXIS.0, bottom), (AXIS.1, bottom)], SMALL.2))?;
+
+        self.y = top;
+        for Row { name, figures } in rows {
+            self.text(&shortened(name, NAME_LENGTH), PLAIN, AXIS.0 - 8, HPos::Right)?;
             match figures {
                 Ok(figures) => {
-                    let length = lengths[index] * scale;
-                    page.bar(length, if *name == LEASTWAY { "#0072b2" } else { "#aab4be" });
-                    let ratio = format!("\u{2003}{}", figures.ratio);
-                    let ratio = if *name == LEASTWAY { "" } else { &ratio };
-                    page.text("", BARS.0 + length + 6.0, &format!("{}{ratio}", figures.time));
+                    let (end, is_ours) = (self.x(figures.seconds.log10()), name == LEASTWAY);
+                    let colour = if is_ours { OUR_BAR } else { OTHER_BAR };
+                    let corners = [(AXIS.0, self.y + 2), (end, self.y + ROW - 4)];
+                    self.area.draw(&Rectangle::new(corners, colour.filled()))?;
+                    let ratio = if is_ours { "" } else { &figures.ratio };
+                    self.text(
+                        &format!("{}\u{2003}{ratio}", figures.time),
+                        PLAIN,
+                        end + 6,
+                        HPos::Left,
+                    )?;
                 }
-                Err(why) => page.text("failure", BARS.0, &shortened(why, LINE_LENGTH * 3 / 4)),
+                Err(why) => {
+                    self.text(
+                        &shortened(why, LINE_LENGTH * 3 / 4),
+                        FAILURE,
+                        AXIS.0 + 6,
+                        HPos::Left,
+                    )?;
+                }
             }
+            self.y += ROW;
         }
-        page.y += ROW / 2.0;
-    }
-    page.line("note", "Shorter is faster. The scale is logarithmic, and ratios are to leastway.");
-    page.line("note", machine);
-    let (height, body) = (page.y + MARGIN, page.body);
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
-         viewBox=\"0 0 {WIDTH} {height}\">\n<style>{STYLE}</style>\n\
-         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
-    )
-}
-
-/// The elements so far, and the baseline of the last row.
-struct Page {
-    body: String,
-    y: f64,
-}
-
-impl Page {
-    fn line(&mut self, class: &str, text: &str) {
-        self.y += if class == "title" { 24.0 } else { 17.0 };
-        self.text(class, MARGIN, text);
+        self.y += LINE;
+        table.notes().iter().try_for_each(|note| self.line(note))
     }
 
-    fn text(&mut self, class: &str, x: f64, text: &str) {
-        let (y, text) =
-            (self.y, text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
-        self.body += &format!("<text class=\"{class}\" x=\"{x:.0}\" y=\"{y}\">{text}</text>\n");
+    fn x(&self, power: f64) -> i32 {
+        let (first, last) = (f64::from(*self.powers.start()), f64::from(*self.powers.end()));
+        AXIS.0 + ((power - first) / (last - first) * f64::from(AXIS.1 - AXIS.0)).round() as i32
     }
 
-    fn bar(&mut self, length: f64, colour: &str) {
-        let (x, y) = (BARS.0, self.y - 13.0);
-        self.body += &format!(
-            "<rect x=\"{x}\" y=\"{y}\" width=\"{length:.0}\" height=\"16\" fill=\"{colour}\"/>\n"
-        );
+    fn line(&mut self, text: &str) -> Drawn {
+        self.text(&shortened(text, LINE_LENGTH), SMALL, MARGIN, HPos::Left)?;
+        self.y += LINE;
+        Ok(())
+    }
+
+    fn text(&self, text: &str, (size, weight, colour): Font, x: i32, side: HPos) -> Drawn {
+        let style = ("sans-serif", size, weight).into_font().color(&colour);
+        self.area.draw_text(text, &style.pos(Pos::new(side, VPos::Center)), (x, self.y + ROW / 2))
     }
 }
 

@@ -1,99 +1,214 @@
-//! Checks one contender, has Criterion time it, and keeps the outcome for the ranking.
+//! Checks the contenders of a comparison, and gives them turns.
 
+use std::cell::LazyCell;
 use std::fmt::Debug;
-use std::hint::black_box;
 use std::panic::{self, AssertUnwindSafe};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, io, mem, thread};
 
-use criterion::measurement::WallTime;
-use criterion::{Bencher, BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
+use super::ranking::{LEASTWAY, Role, Table};
+use super::rival::{Rival, Task};
+use super::sample::{self, Failure, Runner, Sample};
+use super::timer::{Id, Timer};
+use super::{Bench, Mode, worker};
 
-use super::ranking::{Failure, Table, Time};
+/// The work of a comparison, as a rival is given it.
+#[allow(dead_code, reason = "not every set of comparisons has questions for rivals")]
+pub struct Question {
+    /// The names and contents of files in one folder. The first is the rival's `FILE`.
+    pub files: Vec<(&'static str, Vec<u8>)>,
+    /// The numbers that it must print, where `None` means that there is no way.
+    pub answers: Vec<Option<f64>>,
+    /// How far off each may be, as a share of it.
+    pub tolerance: f64,
+}
 
-/// The contenders that do one piece of work.
+/// The contenders that do one piece of work. They take their turns when this is dropped.
 pub struct Comparison<'a> {
-    group: BenchmarkGroup<'a, WallTime>,
-    table: &'a mut Table,
-    input: Option<String>,
+    bench: &'a mut Bench,
+    table: Table,
+    input: String,
+    waiting: Vec<Entrant>,
+}
+
+/// A contender that has been checked and warmed up.
+struct Entrant {
+    name: String,
+    role: Role,
+    timer: Timer,
+    runner: Runner,
+    samples: Vec<Sample>,
+}
+
+impl Entrant {
+    /// Takes the sample that Criterion is waiting for, if there is one.
+    fn take_turn(&mut self) -> Result<(), Failure> {
+        let Some(runs) = self.timer.wanted else { return Ok(()) };
+        let sample = self.samples.push_mut((self.runner)(runs)?);
+        self.timer.answer(sample.scaled_to(runs));
+        Ok(())
+    }
+
+    /// Answers Criterion for as long as it doubles the runs, which is how it warms up. Gives the
+    /// time of one run.
+    fn warm_up(&mut self) -> Result<Duration, Failure> {
+        let mut doubled = self.timer.wanted;
+        while doubled.is_some() && self.timer.wanted == doubled {
+            self.samples.clear();
+            self.take_turn()?;
+            doubled = doubled.map(|runs| 2 * runs);
+        }
+        let time = self.samples[0].scaled_to(1);
+        // With `--quick`, Criterion only doubles, and the last sample is all that there is.
+        self.samples.retain(|_| self.timer.wanted.is_none());
+        Ok(time)
+    }
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(criterion: &'a mut Criterion, table: &'a mut Table) -> Self {
-        let mut group = criterion.benchmark_group(&table.name);
-        group.sampling_mode(SamplingMode::Flat);
-        Self { group, table, input: None }
+    pub(super) fn new(bench: &'a mut Bench, table: Table) -> Self {
+        Self { bench, table, input: String::new(), waiting: Vec::new() }
     }
 
     /// Names the input of the contenders that follow, where a comparison has several.
     pub(super) fn input(&mut self, name: &str) {
-        self.input = Some(name.into());
+        self.take_turns();
+        self.input = name.into();
     }
 
-    /// Times `work`, once it has given the `expected` answer, and returns the time of one run.
-    /// Neither closure is called if the benchmark is filtered out.
+    /// Enters `work`, once it has given the `expected` answer, and returns about how long one run
+    /// takes. Neither closure is called if the benchmark is filtered out.
     pub fn contend<T: PartialEq + Debug>(
         &mut self,
         name: &str,
         expected: impl Fn() -> T,
         mut work: impl FnMut() -> T,
     ) -> Option<Duration> {
-        let mut is_checked = false;
-        let outcome = self.enter(name, &mut |runs| {
-            if !std::mem::replace(&mut is_checked, true) {
-                let (answer, expected) = (work(), expected());
-                if answer != expected {
-                    return Err(Failure::Wrong(format!("{answer:?}, not {expected:?}")));
-                }
-            }
-            let started = Instant::now();
-            (0..runs).for_each(|_| drop(black_box(work())));
-            Ok(started.elapsed())
+        let id = self.id(name);
+        let (own, against) = match &self.bench.mode {
+            Mode::Working(job) if job.0 == id => worker::serve(&self.table.about, expected, work),
+            Mode::Working(_) => return None,
+            Mode::Testing(_) => (None, None),
+            Mode::Timing { own, against } => (Some(own.runner(&id)), against.clone()),
+        };
+        let time = self.enter(name, Role::Own, || {
+            let check = AssertUnwindSafe(|| worker::check(&expected, &mut work));
+            let checked = panic::catch_unwind(check).or(Err(Failure::Crashed("a panic".into())))?;
+            checked.map_err(Failure::Wrong)?;
+            Ok(own)
         })?;
-        self.table.is_broken |= outcome.is_err();
-        outcome.ok().map(|time| Duration::from_secs_f64(time.seconds))
+        if let Some((commit, binary)) = against.filter(|_| name == LEASTWAY) {
+            let mut theirs = None;
+            self.enter(&commit, Role::Commit, || {
+                theirs = Some(binary.check(&id)?);
+                Ok(Some(binary.runner(&id)))
+            });
+            if let Some(about) = theirs.filter(|about| *about != self.table.about) {
+                self.table.note(format!("{commit} may not do the same work. It says: {about}"));
+            }
+        }
+        Some(time)
     }
 
-    /// Lets Criterion ask `run` for the time of any number of runs. There is no outcome if the
-    /// benchmark is filtered out, or the contender has already failed on another input.
-    pub(super) fn enter(
+    /// Enters every rival, as `RIVAL KIND FILE RUNS`. The question is made only if one is asked it.
+    #[allow(dead_code, reason = "not every set of comparisons has questions for rivals")]
+    pub fn rivals(&mut self, kind: &str, question: impl FnOnce() -> Question) {
+        let Some(scratch) = &self.bench.scratch else { return };
+        let folder = scratch.path().join(self.bench.tables.len().to_string());
+        self.enter_rivals(&self.bench.rivals.clone(), || {
+            let Question { files, answers, tolerance } = question();
+            fs::create_dir_all(&folder)?;
+            files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?;
+            Ok(Task { kind: kind.into(), files: vec![folder.join(files[0].0)], answers, tolerance })
+        });
+    }
+
+    pub(super) fn enter_rivals(
+        &mut self,
+        rivals: &[Rival],
+        task: impl FnOnce() -> io::Result<Task>,
+    ) {
+        let task = LazyCell::new(|| task().map_err(Failure::from));
+        for rival in rivals {
+            let mut is_by_file = false;
+            self.enter(&rival.name, Role::Rival, || {
+                let runner;
+                (runner, is_by_file) = rival.runner(task.as_ref().map_err(Failure::clone)?)?;
+                Ok(Some(runner))
+            });
+            if is_by_file {
+                let name = &rival.name;
+                self.table.note(format!("{name} repeats each input by itself, which favours it."));
+            }
+        }
+    }
+
+    fn id(&self, name: &str) -> Id {
+        Id {
+            comparison: self.table.name.clone(),
+            contender: name.into(),
+            input: self.input.clone(),
+        }
+    }
+
+    /// Calls `check` and warms up the runner that it gives, unless the contender is filtered out or
+    /// has failed on another input. No runner is needed where nothing is timed.
+    fn enter(
         &mut self,
         name: &str,
-        run: &mut dyn FnMut(u64) -> Result<Duration, Failure>,
-    ) -> Option<Result<Time, Failure>> {
-        if self.table.is_out(name) {
+        role: Role,
+        check: impl FnOnce() -> Result<Option<Runner>, Failure>,
+    ) -> Option<Duration> {
+        if self.table.is_out(name, role) {
             return None;
         }
-        let mut calls = Vec::new();
-        let routine = |bencher: &mut Bencher<'_>| {
-            bencher.iter_custom(|runs| {
-                // Unwinding is the only way to make Criterion abandon a benchmark.
-                let time =
-                    run(runs).unwrap_or_else(|failure| panic::resume_unwind(Box::new(failure)));
-                calls.push((runs, time));
-                time
+        let id = self.id(name);
+        let outcome = if let Mode::Testing(criterion) = &mut self.bench.mode {
+            let mut is_wanted = false;
+            id.bench(criterion, |_| {
+                is_wanted = true;
+                Duration::ZERO
             });
+            is_wanted.then(check)?.map(|_| Duration::ZERO)
+        } else {
+            // Another commit runs wherever leastway does.
+            let timer = Timer::start(id, role != Role::Commit, &self.bench.settings)?;
+            check().and_then(|runner| {
+                let (name, runner) = (name.into(), runner.expect("a timed contender has a runner"));
+                let mut entrant = Entrant { name, role, timer, runner, samples: Vec::new() };
+                entrant.warm_up().inspect(|_| self.waiting.push(entrant))
+            })
         };
-        let ended = panic::catch_unwind(AssertUnwindSafe(|| {
-            match &self.input {
-                Some(input) => self.group.bench_function(BenchmarkId::new(name, input), routine),
-                None => self.group.bench_function(name, routine),
-            };
-        }));
-        let outcome = match ended {
-            Ok(()) => Ok(samples(&calls)?),
-            Err(cause) => Err(cause.downcast().map_or(Failure::Crashed("a panic".into()), |f| *f)),
-        };
-        if let Err(failure) = &outcome {
-            eprintln!("\n{}/{name}: {}", self.table.name, failure.describe(self.input.as_deref()));
+        outcome.map_err(|failure| self.fail(name, role, failure)).ok()
+    }
+
+    fn fail(&mut self, name: &str, role: Role, failure: Failure) {
+        eprintln!("\n{}/{name}: {}", self.table.name, failure.describe(&self.input));
+        self.table.fail(name, role, &self.input, failure);
+    }
+
+    /// Runs rounds until Criterion has all its samples, and records them.
+    fn take_turns(&mut self) {
+        let mut entrants = mem::take(&mut self.waiting);
+        while entrants.iter().any(|entrant| entrant.timer.wanted.is_some()) {
+            entrants.retain_mut(|entrant| {
+                let turn = entrant.take_turn();
+                turn.map_err(|failure| self.fail(&entrant.name, entrant.role, failure)).is_ok()
+            });
+            // Nobody is then always first, or always after the same neighbour.
+            entrants.reverse();
         }
-        self.table.record(name, self.input.clone(), outcome.clone());
-        Some(outcome)
+        let load = sample::load(entrants.iter().flat_map(|entrant| &entrant.samples));
+        let timed = entrants.into_iter().map(|each| (each.name, each.role, each.samples));
+        self.table.record(&self.input, load, timed.collect());
     }
 }
 
-/// Sums up Criterion's samples. It doubles the runs while it warms up, and then keeps them fixed.
-fn samples(calls: &[(u64, Duration)]) -> Option<Time> {
-    let &(runs, _) = calls.last()?;
-    let samples = calls.iter().rev().take_while(|call| call.0 == runs);
-    Some(Time::of(samples.map(|(_, time)| time.as_secs_f64() / runs as f64).collect()))
+impl Drop for Comparison<'_> {
+    fn drop(&mut self) {
+        if !thread::panicking() {
+            self.take_turns();
+        }
+        self.bench.tables.push(mem::take(&mut self.table));
+    }
 }

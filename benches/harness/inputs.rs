@@ -60,6 +60,23 @@ impl Inputs {
         Ok(Self(inputs))
     }
 
+    /// Reads the clean copies that another process has written.
+    pub fn of_copies(copies: &Path) -> io::Result<Self> {
+        let mut inputs = HashMap::new();
+        for (puzzle, _) in SAMPLES {
+            let (folder, own) =
+                (copies.join(puzzle.name()), inputs.entry(puzzle).or_insert(vec![]));
+            for entry in WalkDir::new(&folder).sort_by_file_name() {
+                let file = entry?.into_path();
+                if file.is_file() {
+                    let name = file.strip_prefix(&folder).unwrap_or(&file).to_string_lossy().into();
+                    own.push(Input { name, text: fs::read_to_string(&file)?, file });
+                }
+            }
+        }
+        Ok(Self(inputs))
+    }
+
     pub fn of(&self, puzzle: Puzzle) -> &[Input] {
         &self.0[&puzzle]
     }

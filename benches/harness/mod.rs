@@ -1,70 +1,105 @@
-//! Checks each contender's answer, has Criterion time it, and ranks the results.
+//! Checks each contender's answer, has Criterion time the contenders in turns, and ranks them.
 //!
 //! A *comparison* is one piece of work, and its *contenders* are the solvers that do it. A *rival*
-//! is a contender that is a program of its own.
+//! is a contender that is a program of its own. Every other one is timed in a *worker*, which is a
+//! benchmark binary started again for that contender alone: this one, or that of another commit. In
+//! a *round*, each contender gives one *sample*, which is the time of many runs.
 //!
 //! | File | Job |
 //! | --- | --- |
 //! | `settings.rs` | Reads the environment variables. |
 //! | `inputs.rs` | Finds the user's puzzle inputs. |
-//! | `rival.rs` | Finds the rivals, and runs one within a time limit. |
-//! | `comparison.rs` | Checks and times one contender. |
-//! | `ranking.rs` | Sorts the results, and writes them as Markdown. |
-//! | `chart.rs` | Draws them. |
+//! | `comparison.rs` | Checks the contenders, and gives them turns. |
+//! | `timer.rs` | Runs Criterion for one contender, a sample at a time. |
+//! | `worker.rs` | Starts a worker, and is one. |
+//! | `against.rs` | Builds another commit. |
+//! | `rival.rs`, `process.rs` | Find, ask and check the rivals, within a time limit. |
+//! | `sample.rs` | Takes a sample, and sums up many. |
+//! | `ranking.rs` | Keeps and sorts the results. |
+//! | `report.rs`, `chart.rs` | Write them as Markdown and CSV, and draw them. |
 
+mod against;
 mod chart;
 mod comparison;
 mod inputs;
-mod ranking;
+mod process;
+pub(crate) mod ranking;
+mod report;
 mod rival;
+pub(crate) mod sample;
 mod settings;
+mod timer;
+mod worker;
 
 use std::cell::LazyCell;
 use std::hint::black_box;
 use std::process::Command;
-use std::time::Duration;
 use std::{env, fs, io};
 
 pub use comparison::Comparison;
+#[allow(unused_imports, reason = "not every set of comparisons has questions for rivals")]
+pub use comparison::Question;
 use criterion::Criterion;
 pub use inputs::Input;
 use inputs::Inputs;
 use leastway::Puzzle;
 use leastway::chiton::Backend;
 pub use ranking::LEASTWAY;
-use ranking::Table;
-use rival::Rival;
+use ranking::{Role, Table};
+use rival::{Rival, Task};
 pub use settings::{Settings, size};
 use sysinfo::{CpuRefreshKind, System};
+use tempfile::TempDir;
+pub use timer::criterion;
+use worker::{Binary, Job};
 
 /// A name, and a function from a puzzle's text to both answers.
 pub type Contender<T> = (&'static str, fn(&str) -> [T; 2]);
 
-/// Settings under which a contender takes about a second and a half, or ten runs if that is longer.
-pub fn criterion() -> Criterion {
-    Criterion::default()
-        .warm_up_time(Duration::from_millis(300))
-        .measurement_time(Duration::from_secs(1))
-        .sample_size(10)
-        .nresamples(2000)
-}
-
 /// One run of the benchmarks.
 pub struct Bench {
-    criterion: Criterion,
+    mode: Mode,
     settings: Settings,
     inputs: Inputs,
     rivals: Vec<Rival>,
     tables: Vec<Table>,
+    /// Holds the files that workers and rivals read. A worker has none of its own.
+    scratch: Option<TempDir>,
+}
+
+/// What this process does with a contender.
+enum Mode {
+    /// Criterion lists it, or runs it once as a test.
+    Testing(Box<Criterion>),
+    /// It is timed in workers of this binary, and leastway also in those of any other commit.
+    Timing { own: Binary, against: Option<(String, Binary)> },
+    /// This is a worker, which passes over all but one.
+    Working(Job),
 }
 
 impl Bench {
-    /// Finds the inputs and the rivals that `settings` name.
+    /// Finds the inputs and the rivals that `settings` name, and builds any other commit.
     pub fn new(criterion: Criterion, settings: Settings) -> io::Result<Self> {
-        let inputs = Inputs::find(settings.inputs.as_deref(), &settings.output.join("inputs"))?;
-        let rivals = settings.rivals.as_deref().map_or(Ok(Vec::new()), Rival::find)?;
-        let criterion = criterion.output_directory(&settings.output);
-        Ok(Self { criterion, settings, inputs, rivals, tables: Vec::new() })
+        let (mut rivals, tables) = (Vec::new(), Vec::new());
+        if let Some((job, copies)) = Job::from_environment() {
+            let (mode, inputs) = (Mode::Working(job), Inputs::of_copies(&copies)?);
+            return Ok(Self { mode, settings, inputs, rivals, tables, scratch: None });
+        }
+        let scratch = TempDir::new_in(env!("CARGO_TARGET_TMPDIR"))?;
+        let inputs = Inputs::find(settings.inputs.as_deref(), scratch.path())?;
+        if let Some(folder) = &settings.rivals {
+            rivals = Rival::find(folder, settings.timeout)?;
+        }
+        let binary = |path| Binary { path, copies: scratch.path().into() };
+        let mode = match (settings.is_timing, &settings.against) {
+            (false, _) => Mode::Testing(Box::new(criterion)),
+            (true, None) => Mode::Timing { own: binary(env::current_exe()?), against: None },
+            (true, Some(name)) => {
+                let against = Some((name.clone(), binary(against::build(name, &settings)?)));
+                Mode::Timing { own: binary(env::current_exe()?), against }
+            }
+        };
+        Ok(Self { mode, settings, inputs, rivals, tables, scratch: Some(scratch) })
     }
 
     /// The first input of `puzzle`, for the comparisons that take only one.
@@ -73,24 +108,33 @@ impl Bench {
     }
 
     /// Starts a comparison. Filters match its `name`, and `about` says what the work is.
+    ///
+    /// Every worker passes through all the code before its own contender, so whatever takes time to
+    /// prepare belongs in a `LazyCell`.
     pub fn compare(&mut self, name: &str, about: &str) -> Comparison<'_> {
-        Comparison::new(&mut self.criterion, self.tables.push_mut(Table::new(name, about)))
+        Comparison::new(self, Table::new(name, about))
     }
 
-    /// Compares the `contenders` and the rivals on each input of `puzzle`, and then the contenders
-    /// on all the inputs in turn. `reference` gives the answers to expect.
+    /// Compares the `contenders` and the rivals on each input of `puzzle`, and then on all the
+    /// inputs in turn. `reference` gives the answers to expect.
     pub fn puzzle<T: Copy + Into<Option<u64>>>(
         &mut self,
         puzzle: Puzzle,
         contenders: &[Contender<T>],
         reference: fn(&str) -> [T; 2],
     ) {
-        let (inputs, rivals) = (self.inputs.of(puzzle).to_vec(), self.rivals.clone());
+        let inputs = self.inputs.of(puzzle).to_vec();
         let answers = |solve: fn(&str) -> [T; 2], input: &Input| {
             solve(black_box(&input.text)).map(Into::<Option<u64>>::into)
         };
         let expected: Vec<_> =
             inputs.iter().map(|input| LazyCell::new(move || answers(reference, input))).collect();
+        let task = |range: std::ops::Range<usize>| Task {
+            kind: puzzle.name().into(),
+            files: inputs[range.clone()].iter().map(|input| input.file.clone()).collect(),
+            answers: range.flat_map(|at| expected[at].map(|part| Some(part? as f64))).collect(),
+            tolerance: 0.0,
+        };
         let names: Vec<_> = inputs.iter().map(|input| input.name.as_str()).collect();
         let about = match names[..] {
             [name] => format!("Parsing and both parts of {name}."),
@@ -101,23 +145,20 @@ impl Bench {
             ),
         };
 
-        let timeout = self.settings.timeout;
+        let mut rivals = self.rivals.clone();
         let mut each = self.compare(&format!("puzzle/{puzzle}"), &about);
-        for (input, expected) in inputs.iter().zip(&expected) {
+        for (index, input) in inputs.iter().enumerate() {
             each.input(&input.name);
             for &(name, solve) in contenders {
-                each.contend(name, || **expected, || answers(solve, input));
+                each.contend(name, || *expected[index], || answers(solve, input));
             }
-            for rival in &rivals {
-                // Criterion needs every name to differ.
-                let is_taken = contenders.iter().any(|&(name, _)| name == rival.name);
-                let name = format!("{}{}", rival.name, if is_taken { " (rival)" } else { "" });
-                each.enter(&name, &mut rival.runner(puzzle, &input.file, || **expected, timeout));
-            }
+            each.enter_rivals(&rivals, || Ok(task(index..index + 1)));
         }
         drop(each);
 
         if inputs.len() > 1 {
+            let each = self.tables.last().expect("a comparison leaves its table");
+            rivals.retain(|rival| !each.is_out(&rival.name, Role::Rival));
             let about = format!(
                 "The total for the same {} inputs, taken in turn so that no branch predictor learns one.",
                 inputs.len()
@@ -127,21 +168,28 @@ impl Bench {
                 let work = || inputs.iter().map(|input| answers(solve, input)).collect::<Vec<_>>();
                 all.contend(name, || expected.iter().map(|each| **each).collect(), work);
             }
+            all.enter_rivals(&rivals, || Ok(task(0..inputs.len())));
         }
     }
 
     /// Prints and writes the ranking. It is an error if a contender in this binary failed.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.tables.retain(Table::has_rows);
-        if self.settings.is_timing && !self.tables.is_empty() {
-            let (machine, folder) = (machine(), &self.settings.output);
-            let markdown = ranking::markdown(&machine, &self.tables);
-            let [text, chart] = ["summary.md", "summary.svg"].map(|name| folder.join(name));
-            fs::write(&text, &markdown)?;
-            fs::write(&chart, chart::svg(&machine, &self.tables))?;
-            println!("{markdown}\nWritten to {} and {}", text.display(), chart.display());
+    pub fn finish(self) -> io::Result<()> {
+        let (tables, folder) = (&self.tables, &self.settings.output);
+        match self.mode {
+            Mode::Working(_) => return worker::say_absent(),
+            Mode::Timing { .. } if tables.iter().any(Table::was_run) => {
+                let machine = machine();
+                let markdown = report::markdown(&machine, tables);
+                fs::create_dir_all(folder)?;
+                fs::write(folder.join("summary.md"), &markdown)?;
+                fs::write(folder.join("summary.csv"), report::csv(tables)?)?;
+                fs::write(folder.join("summary.svg"), chart::svg(&machine, tables)?)?;
+                let place = folder.join("summary.md");
+                println!("{markdown}\nWritten to {}, .csv and .svg", place.display());
+            }
+            _ => {}
         }
-        match self.tables.iter().find(|table| table.is_broken) {
+        match tables.iter().find(|table| table.is_broken()) {
             Some(table) => Err(io::Error::other(format!("a contender failed in {}", table.name))),
             None => Ok(()),
         }

@@ -1,36 +1,57 @@
 //! Contenders that are programs, in any language.
 //!
-//! `RIVAL PUZZLE FILE RUNS` prints `PART1 PART2 NANOSECONDS`, or exits with status 2 if it does
-//! not solve that puzzle.
+//! `RIVAL KIND FILE RUNS` prints `ANSWER... NANOSECONDS`, or exits with status 2 if it does not do
+//! that kind of work.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::process::Command;
+use std::time::Duration;
+use std::{fs, io};
 
-use leastway::Puzzle;
-
-use super::ranking::Failure;
-
-/// Both parts. `None` is unsolvable.
-type Answers = [Option<u64>; 2];
+use super::process;
+use super::sample::{Failure, Runner, Sample};
 
 const DECLINED: i32 = 2;
-const MAX_OUTPUT_BYTES: u64 = 1 << 26;
+/// The variable that lists several files, one to a line, for a rival to solve in turn.
+const IN_TURN: &str = "LEASTWAY_IN_TURN";
 /// Each process is asked for at least this much work, so that its cold first run counts for little.
 const LEAST_WORK: Duration = Duration::from_millis(50);
-const POLL: Duration = Duration::from_millis(2);
+/// The runs grow by this factor at most, so a false time shows before it leads to a long wait.
+const GROWTH: u64 = 8;
+/// How much longer the start of a process may take by chance.
+const SLACK: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Rival {
     pub name: String,
     path: PathBuf,
+    /// How long it may take for one run.
+    timeout: Duration,
+}
+
+/// What a rival is asked, and what it must answer.
+#[derive(Clone)]
+pub struct Task {
+    pub kind: String,
+    /// One file, or several to be solved in turn.
+    pub files: Vec<PathBuf>,
+    /// As many for each file. `None` is unsolvable.
+    pub answers: Vec<Option<f64>>,
+    /// How far off an answer may be, as a share of it.
+    pub tolerance: f64,
+}
+
+/// What one process printed, and how long it lasted.
+struct Reply {
+    answers: Vec<Option<f64>>,
+    runs: u64,
+    reported: Duration,
+    elapsed: Duration,
 }
 
 impl Rival {
     /// The executables in `folder`, by name.
-    pub fn find(folder: &Path) -> io::Result<Vec<Self>> {
+    pub fn find(folder: &Path, timeout: Duration) -> io::Result<Vec<Self>> {
         let entries = fs::read_dir(folder).map_err(|error| {
             io::Error::other(format!("LEASTWAY_RIVALS names {folder:?}, not a folder: {error}"))
         })?;
@@ -39,8 +60,8 @@ impl Rival {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().replace(char::is_control, "?");
             let path = entry.path();
-            if path.is_file() && system::is_executable(&path) {
-                rivals.push(Self { name, path });
+            if path.is_file() && process::is_executable(&path) {
+                rivals.push(Self { name, path, timeout });
             } else if path.is_file() {
                 eprintln!("note: {name} is not executable, so it is not a rival");
             }
@@ -52,155 +73,113 @@ impl Rival {
         Ok(rivals)
     }
 
-    /// A function from a number of runs on `file` to their total time. Every call checks the
-    /// answers, and may last `timeout` more than a few times what the call before leads us to expect.
-    pub fn runner(
-        &self,
-        puzzle: Puzzle,
-        file: &Path,
-        expected: impl Fn() -> Answers,
-        timeout: Duration,
-    ) -> impl FnMut(u64) -> Result<Duration, Failure> {
-        let (mut each, mut least_runs) = (Duration::ZERO, 1);
-        move |wanted| {
-            let runs = wanted.max(least_runs);
-            let mut command = Command::new(&self.path);
-            command.arg(puzzle.name()).arg(file).arg(runs.to_string());
-            let (limit, started) = (timeout + each.mul_f64(4.0 * runs as f64), Instant::now());
-            let (status, output) = run(&mut command, limit)
-                .map_err(|error| Failure::Crashed(error.to_string()))?
-                .ok_or(Failure::Hung(limit))?;
-            let lasted = started.elapsed();
-            match status.code() {
-                Some(0) => {}
-                Some(DECLINED) => return Err(Failure::Declined),
-                _ => return Err(Failure::Crashed(status.to_string())),
+    /// Times this rival on `task`. One that knows only a file at a time is given each by itself.
+    /// The second value says whether that was so.
+    pub fn runner(&self, task: &Task) -> Result<(Runner, bool), Failure> {
+        let (first, each) =
+            (self.ask(task, 1, self.timeout)?, task.answers.len() / task.files.len());
+        if task.files.len() == 1 || first.answers.len() != each {
+            return Ok((self.clone().calibrated(task.clone(), first)?, false));
+        }
+        let mut runners = Vec::new();
+        for (file, answers) in task.files.iter().zip(task.answers.chunks(each)) {
+            let one = Task { files: vec![file.clone()], answers: answers.into(), ..task.clone() };
+            runners.push(self.runner(&one)?.0);
+        }
+        let total = move |runs| {
+            let each = runners.iter_mut().map(|run| Ok(run(runs)?.scaled_to(runs)));
+            Ok(Sample { runs, elapsed: each.sum::<Result<_, Failure>>()?, cpu: None })
+        };
+        Ok((Box::new(total), true))
+    }
+
+    /// Finds how many runs make [`LEAST_WORK`], and never asks for fewer. Every reply is checked.
+    fn calibrated(self, task: Task, first: Reply) -> Result<Runner, Failure> {
+        let startup = first.elapsed;
+        first.check(&task, startup)?;
+        let mut last = first;
+        Ok(Box::new(move |wanted| {
+            loop {
+                let least = LEAST_WORK.div_duration_f64(last.reported) * last.runs as f64;
+                let enough = wanted.max(least as u64);
+                let runs = enough.min(last.runs * GROWTH);
+                let expected = last.elapsed.mul_f64(runs as f64 / last.runs as f64);
+                last = self.ask(&task, runs, self.timeout + 4 * expected)?;
+                last.check(&task, startup)?;
+                if runs == enough {
+                    return Ok(Sample { runs, elapsed: last.reported, cpu: None });
+                }
             }
-            let (answers, total) = parse(&output)?;
-            if answers != expected() {
-                return Err(Failure::Wrong(format!("{}, not {}", show(answers), show(expected()))));
+        }))
+    }
+
+    fn ask(&self, task: &Task, runs: u64, limit: Duration) -> Result<Reply, Failure> {
+        let mut command = Command::new(&self.path);
+        command.arg(&task.kind).arg(&task.files[0]).arg(runs.to_string()).env_remove(IN_TURN);
+        if task.files.len() > 1 {
+            let files: Vec<_> = task.files.iter().map(|file| file.as_os_str()).collect();
+            command.env(IN_TURN, files.join("\n".as_ref()));
+        }
+        let ended = process::run(&mut command, limit)?.ok_or(Failure::Hung(limit))?;
+        let errors = match ended.errors.trim() {
+            "" => "it wrote nothing on standard error".into(),
+            errors => format!("it wrote: {errors}"),
+        };
+        match ended.status.code() {
+            Some(0) => {}
+            Some(DECLINED) => return Err(Failure::Declined(errors)),
+            _ => return Err(Failure::Crashed(format!("{}, and {errors}", ended.status))),
+        }
+        let line = ended.output.trim().lines().last().unwrap_or_default();
+        // Any word that is not a number from 0 up means unsolvable.
+        let number = |word: &str| word.parse().ok().filter(|n| (0.0..f64::INFINITY).contains(n));
+        let mut answers: Vec<_> = line.split_whitespace().map(number).collect();
+        let (all, nanoseconds) = (task.answers.len(), answers.pop().flatten());
+        match nanoseconds.filter(|_| [all, all / task.files.len()].contains(&answers.len())) {
+            Some(nanoseconds) => {
+                let reported = Duration::from_nanos(nanoseconds as u64);
+                Ok(Reply { answers, runs, reported, elapsed: ended.elapsed })
             }
-            // A rival that ignores RUNS comes to this, as it is asked for ever more of them.
-            if total < Duration::from_nanos(runs) {
-                return Err(Failure::Wrong(format!("{total:?} cannot be the time of {runs} runs")));
-            }
-            each = total.min(lasted).div_f64(runs as f64);
-            least_runs = (LEAST_WORK.div_duration_f64(total) * runs as f64) as u64;
-            Ok(total.mul_f64(wanted as f64 / runs as f64))
+            None => Err(Failure::Wrong(format!(
+                "printed {:?}, not {} numbers: the answers, and then NANOSECONDS",
+                line.chars().take(40).collect::<String>(),
+                all + 1,
+            ))),
         }
     }
 }
 
-/// The status and output of `command`, or `None` if it outlasts `limit`.
-fn run(command: &mut Command, limit: Duration) -> io::Result<Option<(ExitStatus, String)>> {
-    let started = Instant::now();
-    let mut child = system::spawn(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
-    let mut stdout = child.stdout.take().expect("it was piped").take(MAX_OUTPUT_BYTES);
-    let reader = thread::spawn(move || {
-        let mut bytes = Vec::new();
-        stdout.read_to_end(&mut bytes).map(|_| String::from_utf8_lossy(&bytes).into_owned())
-    });
-    while started.elapsed() < limit {
-        if reader.is_finished()
-            && let Some(status) = child.try_wait()?
-        {
-            system::forget();
-            return Ok(Some((status, reader.join().expect("reading does not panic")?)));
+impl Reply {
+    /// Checks the answers and the time. `startup` is how long the process lasted for one run, which
+    /// bounds whatever it may rightly leave off its clock.
+    fn check(&self, task: &Task, startup: Duration) -> Result<(), Failure> {
+        let Self { runs, reported, elapsed, .. } = *self;
+        let agree = |(given, right): (&Option<f64>, &Option<f64>)| match given.zip(*right) {
+            Some((given, right)) => (given - right).abs() <= task.tolerance * right,
+            None => given == right,
+        };
+        let mut pairs = self.answers.iter().zip(&task.answers);
+        let missing = (self.answers.len() < task.answers.len()).then_some(self.answers.len());
+        if let Some(wrong) = pairs.position(|pair| !agree(pair)).or(missing) {
+            // Answers are shown in twos, as a puzzle has them.
+            let [given, right] = [&self.answers, &task.answers].map(|all| {
+                let word =
+                    |answer: &Option<f64>| answer.map_or("unsolvable".into(), |n| n.to_string());
+                all.iter().skip(wrong / 2 * 2).take(2).map(word).collect::<Vec<_>>().join(" and ")
+            });
+            return Err(Failure::Wrong(format!("{given}, not {right}")));
         }
-        thread::sleep(POLL);
-    }
-    system::kill(&mut child);
-    child.wait().map(|_| None)
-}
-
-/// Reads the last line of a rival's output. Any word that is not a number means unsolvable.
-fn parse(output: &str) -> Result<(Answers, Duration), Failure> {
-    let line = output.trim().lines().last().unwrap_or_default();
-    if let [first, second, nanoseconds] = line.split_whitespace().collect::<Vec<_>>()[..]
-        && let Ok(nanoseconds) = nanoseconds.parse::<f64>()
-        && (0.0..1e15).contains(&nanoseconds)
-    {
-        let answers = [first.parse().ok(), second.parse().ok()];
-        return Ok((answers, Duration::from_nanos(nanoseconds as u64)));
-    }
-    let start: String = line.chars().take(40).collect();
-    Err(Failure::Wrong(format!("printed {start:?}, not PART1 PART2 NANOSECONDS")))
-}
-
-fn show(answers: Answers) -> String {
-    answers.map(|answer| answer.map_or("unsolvable".into(), |n| n.to_string())).join(" and ")
-}
-
-/// A rival is often a script that starts the solver, so it runs in a process group of its own,
-/// and the whole group is killed.
-#[cfg(unix)]
-mod system {
-    use std::os::unix::fs::PermissionsExt;
-    use std::os::unix::process::CommandExt;
-    use std::sync::atomic::AtomicI32;
-    use std::sync::atomic::Ordering::SeqCst;
-
-    use super::{Child, Command, Path, io};
-
-    /// The group of the rival that is running, or 0.
-    static GROUP: AtomicI32 = AtomicI32::new(0);
-
-    pub fn is_executable(path: &Path) -> bool {
-        path.metadata().is_ok_and(|about| about.permissions().mode() & 0o111 != 0)
-    }
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        // Ctrl-C no longer reaches a process in another group, so we pass it on.
-        for signal in [libc::SIGINT, libc::SIGTERM] {
-            // SAFETY: the handler makes only calls that are allowed in one.
-            unsafe { libc::signal(signal, on_signal as *const () as libc::sighandler_t) };
+        // A rival may scale up a typical run, so its total can be a little over the elapsed time.
+        let is_too_long = reported > 2 * elapsed;
+        let working = elapsed.saturating_sub(3 * startup + SLACK);
+        // One that ignores RUNS comes to under a nanosecond a run, as it is asked for ever more.
+        let is_too_short = reported < working / 4 || reported < Duration::from_nanos(runs);
+        if is_too_long || is_too_short {
+            return Err(Failure::Mistimed(format!(
+                "it reported {reported:.1?} for RUNS = {runs}, but its elapsed time was \
+                 {elapsed:.1?}; NANOSECONDS must be the total for that many runs"
+            )));
         }
-        command.process_group(0).spawn().inspect(|child| GROUP.store(child.id() as i32, SeqCst))
-    }
-
-    pub fn forget() {
-        GROUP.store(0, SeqCst);
-    }
-
-    pub fn kill(_: &mut Child) {
-        kill_group();
-    }
-
-    fn kill_group() {
-        let group = GROUP.swap(0, SeqCst);
-        if group != 0 {
-            // SAFETY: this takes no pointers, and the group is that of our own child.
-            unsafe { libc::killpg(group, libc::SIGKILL) };
-        }
-    }
-
-    extern "C" fn on_signal(signal: libc::c_int) {
-        kill_group();
-        // SAFETY: both calls are allowed in a handler, and end the process as the signal would have.
-        unsafe {
-            libc::signal(signal, libc::SIG_DFL);
-            libc::raise(signal);
-        }
-    }
-}
-
-#[cfg(not(unix))]
-mod system {
-    use super::{Child, Command, Path, io};
-
-    pub fn is_executable(path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        ["exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-    }
-
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.spawn()
-    }
-
-    pub fn forget() {}
-
-    pub fn kill(child: &mut Child) {
-        // The only error is that it has just ended by itself.
-        child.kill().ok();
+        Ok(())
     }
 }

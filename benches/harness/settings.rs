@@ -12,6 +12,11 @@ pub struct Settings {
     pub inputs: Option<PathBuf>,
     /// A folder of executables.
     pub rivals: Option<PathBuf>,
+    /// A commit to enter, as the user named it.
+    pub against: Option<String>,
+    /// The checkout that has that commit, and the folder that it is built in.
+    pub repository: PathBuf,
+    pub builds: PathBuf,
     /// How long a rival may take for one run.
     pub timeout: Duration,
     /// Criterion's output folder.
@@ -21,20 +26,26 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Reads `LEASTWAY_INPUTS`, `LEASTWAY_RIVALS`, `LEASTWAY_TIMEOUT` and `CRITERION_HOME`.
+    /// Reads the variables that docs/benchmarks.md lists.
     pub fn from_environment() -> io::Result<Self> {
+        if env::var_os("CARGO_CRITERION_PORT").is_some() {
+            return Err(io::Error::other("cargo-criterion cannot take turns; use `cargo bench`"));
+        }
         let timeout = env::var("LEASTWAY_TIMEOUT").map_or(Ok(DEFAULT_TIMEOUT), |text| {
             let seconds = text.parse().ok().filter(|seconds| (0.001..1e6).contains(seconds));
             seconds.map(Duration::from_secs_f64).ok_or_else(|| {
                 io::Error::other(format!("LEASTWAY_TIMEOUT is {text:?}, not a number of seconds"))
             })
         })?;
-        let in_target = || Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("criterion");
+        let in_target = |name| Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(name);
         Ok(Self {
             inputs: existing("LEASTWAY_INPUTS")?,
             rivals: existing("LEASTWAY_RIVALS")?,
+            against: env::var("LEASTWAY_AGAINST").ok().filter(|name| !name.is_empty()),
+            repository: top(),
+            builds: in_target("against"),
             timeout,
-            output: path("CRITERION_HOME").unwrap_or_else(in_target),
+            output: path("CRITERION_HOME").unwrap_or_else(|| in_target("criterion")),
             is_timing: is_timing(),
         })
     }
@@ -44,8 +55,11 @@ impl Settings {
 /// taken from the shell's folder, or else from the top of the repository.
 fn path(variable: &str) -> Option<PathBuf> {
     let path = env::var_os(variable).filter(|value| !value.is_empty())?;
-    let top = || Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     Some(env::var_os("PWD").map_or_else(top, PathBuf::from).join(path))
+}
+
+fn top() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
 fn existing(variable: &str) -> io::Result<Option<PathBuf>> {
@@ -57,9 +71,10 @@ fn existing(variable: &str) -> io::Result<Option<PathBuf>> {
     }
 }
 
-/// Whether `cargo bench` is timing, as opposed to `cargo test` running each contender once.
+/// Whether `cargo bench` is timing, as opposed to listing the contenders or running each once.
 fn is_timing() -> bool {
-    env::args().any(|arg| arg == "--bench") && !env::args().any(|arg| arg == "--test")
+    env::args().any(|arg| arg == "--bench")
+        && !env::args().any(|arg| arg == "--test" || arg == "--list")
 }
 
 /// The size to time, or a small one when the benchmarks only run as tests.
