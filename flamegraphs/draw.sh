@@ -34,13 +34,26 @@ perf record -q -o "$scratch/check.data" true ||
     fail "perf cannot record; try: sudo sysctl kernel.perf_event_paranoid=1"
 
 cargo build --manifest-path "$here/../Cargo.toml" --target-dir "$target" --profile profiling -p leastway
+# Ctrl-C ends only the recording. A run that is cut short or fails is often the one to look at.
+status=0
+trap 'status=130' INT
 perf record -q -F 997 --call-graph dwarf,32768 -o "$scratch/perf.data" -- "$target/profiling/leastway" "$@" ||
-    fail "the command failed, so nothing was drawn"
+    status=$((status ? status : $?))
+case $status in
+    0) ending= ;;
+    130 | 143) ending=" (interrupted)" ;;
+    *) ending=" (failed with status $status)" ;;
+esac
+trap - INT
 perf script -i "$scratch/perf.data" -F comm,tid,time,event,ip,sym,dso |
     inferno-collapse-perf --kernel | awk -f "$here/tidy.awk" >"$scratch/stacks"
 
 samples=$(awk '{ total += $NF } END { print total + 0 }' "$scratch/stacks")
-((samples >= 20)) || fail "the command ended after only $samples samples; add --repeat 10000"
-inferno-flamegraph --title "leastway $*" --minwidth 0.3 --deterministic "$scratch/stacks" >"$scratch/graph.svg"
+if ((samples < 20)); then
+    ((status == 0)) || fail "the command ended$ending after only $samples samples, too few to draw" $status
+    fail "the command ended after only $samples samples; add --repeat 10000"
+fi
+inferno-flamegraph --title "leastway $*$ending" --minwidth 0.3 --deterministic "$scratch/stacks" >"$scratch/graph.svg"
 cp -- "$scratch/graph.svg" "$output"
-echo "Drew $output from $samples samples."
+echo "Drew $output from $samples samples$ending."
+exit $status
