@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::stopped::Stopped;
 
+/// The bytes of a huge page.
+pub(super) const HUGE_PAGE: usize = 2 << 20;
+
 /// The most bytes that a search may hold.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Limit {
@@ -102,7 +105,7 @@ impl Drop for Claim<'_> {
 /// A vector of zeros.
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Stopped> {
     let mut vec = bytemuck::try_zeroed_vec(len).map_err(|()| refused::<T>(len))?;
-    prefer_huge_pages(&mut vec);
+    prefer_huge_pages(vec.as_mut_ptr(), len);
     Ok(vec)
 }
 
@@ -110,7 +113,7 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Stoppe
 pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, Stopped> {
     let mut vec = Vec::new();
     reserve(&mut vec, len)?;
-    prefer_huge_pages(&mut vec);
+    prefer_huge_pages(vec.as_mut_ptr(), len);
     Ok(vec)
 }
 
@@ -123,20 +126,19 @@ fn refused<T>(len: usize) -> Stopped {
     Stopped::OutOfMemory { needed: (len as u64).saturating_mul(size_of::<T>() as u64) }
 }
 
-/// Asks Linux for 2 MiB pages. With 4 KiB pages, parsing and sweeping a large grid takes half as
-/// long again.
+/// Asks Linux for huge pages wherever a whole one fits the room for `len` items at `start`. A large
+/// buffer then takes far fewer page faults.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages<T>(vec: &mut Vec<T>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = vec.as_mut_ptr().cast::<u8>();
+pub(super) fn prefer_huge_pages<T>(start: *mut T, len: usize) {
+    let (start, bytes) = (start.cast::<u8>(), len * size_of::<T>());
     let skip = start.align_offset(HUGE_PAGE);
-    let len = (vec.capacity() * size_of::<T>()).saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
-        // SAFETY: the range lies within the vector's allocation, and this advice never changes
-        // what memory holds. A refusal only leaves the pages small.
-        unsafe { libc::madvise(start.add(skip).cast(), len, libc::MADV_HUGEPAGE) };
+    let bytes = bytes.saturating_sub(skip) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        // SAFETY: this advice never changes what memory holds, whatever the range. A refusal only
+        // leaves the pages small.
+        unsafe { libc::madvise(start.wrapping_add(skip).cast(), bytes, libc::MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+pub(super) fn prefer_huge_pages<T>(_: *mut T, _: usize) {}

@@ -1,12 +1,12 @@
 //! Zeroed working memory that is quick to touch for the first time.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
-use super::memory;
+use super::memory::{self, HUGE_PAGE};
 use crate::Stopped;
 
 /// Is told of each change in the bytes mapped, which no allocator sees. It serves `leastway scale`,
@@ -16,7 +16,7 @@ pub static MAPPING_METER: OnceLock<fn(isize)> = OnceLock::new();
 /// A slice that starts as zeros.
 ///
 /// On Linux a large one is mapped in whole pages of 2 MiB, which a `Vec` cannot be, since it starts
-/// inside a page. Touching 2 MiB then takes 65 µs in place of 800: more than a search of it does.
+/// inside a page. The faults of small pages take longer than a search of them does.
 pub(crate) enum Pages<T> {
     Heap(Vec<T>),
     Mapped(Mapping),
@@ -33,27 +33,30 @@ impl Drop for Mapping {
 
 impl<T: Pod> Pages<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stopped> {
-        const HUGE_PAGE: usize = 2 << 20;
         let bytes = len.saturating_mul(size_of::<T>());
-        // Freeing about 128 KiB makes glibc shrink its heap, and the next search then pays a tenth more
-        // in page faults. It leaves its heap alone after a larger block, whose spare room costs nothing.
-        const ROOMY: usize = 256 << 10;
-        if (ROOMY / 3..ROOMY).contains(&bytes) {
-            let mut vec = memory::with_capacity(ROOMY / size_of::<T>())?;
-            vec.resize(len, T::zeroed());
-            return Ok(Self::Heap(vec));
-        }
         if !cfg!(target_os = "linux") || bytes < HUGE_PAGE / 2 {
+            keep_heap(bytes);
             return memory::zeroed(len).map(Self::Heap);
         }
         let whole = bytes.checked_next_multiple_of(HUGE_PAGE);
         let map = whole.and_then(|whole| MmapMut::map_anon(whole).ok());
-        let map = map.ok_or(Stopped::OutOfMemory { needed: bytes as u64 })?;
-        // A refusal only leaves the pages small.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        let mut map = map.ok_or(Stopped::OutOfMemory { needed: bytes as u64 })?;
+        memory::prefer_huge_pages(map.as_mut_ptr(), map.len());
         MAPPING_METER.get().inspect(|meter| meter(bytes as isize));
         Ok(Self::Mapped(Mapping(map, bytes)))
+    }
+}
+
+/// Keeps glibc from shrinking its heap whenever a search frees a buffer of about these `bytes`, so
+/// that the next search does not fault the same pages in again.
+///
+/// It does so with 128 KiB to spare, until it has seen a larger block freed. This shows it one, which
+/// is never touched and so takes no memory.
+fn keep_heap(bytes: usize) {
+    const BLOCK: usize = 256 << 10;
+    static SHOWN: Once = Once::new();
+    if cfg!(target_env = "gnu") && (BLOCK / 3..BLOCK).contains(&bytes) {
+        SHOWN.call_once(|| drop(std::hint::black_box(memory::with_capacity::<u8>(BLOCK))));
     }
 }
 
