@@ -1,42 +1,39 @@
 //! `leastway scale`: the time and memory of each Chiton engine as a grid is tiled ever larger.
 
+mod cpu;
 mod heap;
+mod measure;
 mod plot;
 mod row;
 mod table;
 
 use std::num::NonZero;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use clap::ValueHint;
-use leastway::chiton::{Backend, Cave, Engine, Error, Grid, Search};
-use leastway::{Progress, Puzzle, Stopped};
+use leastway::Puzzle;
+use leastway::chiton::{Backend, Engine, Grid};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::cli::console;
 use crate::cli::destination::Destination;
 use crate::cli::input::Input;
-use crate::cli::progress::Bar;
-use crate::cli::resources::Resources;
-use crate::cli::timing::{Timing, clocked};
 use crate::cli::values::{Tiles, one_of};
-use row::{Contender, Measurement, Row, Setting, Skip};
+use measure::Limits;
+use row::{Contender, Row, Setting, Skip};
 use table::{Format, Table};
-
-/// A search is run again until it has had the least runs and the measuring time, or the most runs.
-const LEAST_RUNS: usize = 4;
-const MOST_RUNS: usize = 10_000;
-const MEASURING_TIME: Duration = Duration::from_millis(200);
 
 const EXAMPLES: &str = "\
 Each row has the best time, without parsing, of as many runs as fit a fifth of a second, from 4 to
-10,000. The spread is how much longer the median run took, and MiB is the peak memory of the
-first. The engines must agree on every answer. A run that would not fit the memory or the time is
-skipped.
+10,000, and the CPU time of an average run. The spread is how much longer the median run took, or
+\"busy\" if other programs had the cores. MiB is the peak memory. The engines must agree on every
+answer. A run that would not fit the memory or the time is skipped.
 
 Examples:
   leastway scale day15.txt
@@ -57,8 +54,8 @@ pub struct Args {
     tiles: Vec<Tiles>,
 
     /// The engines
-    #[arg(long, alias = "engines", value_name = "LIST", value_delimiter = ',')]
-    #[arg(default_value = "sweep,bucket,radix", value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(default_value = "auto,sweep,bucket,radix", value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Vec<Engine>,
 
     /// The limits on threads
@@ -66,7 +63,7 @@ pub struct Args {
     threads: Vec<NonZero<usize>>,
 
     /// The SIMD instructions [default: the widest that this CPU has]
-    #[arg(long, alias = "backends", value_name = "LIST", value_delimiter = ',')]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
     #[arg(value_parser = one_of(Backend::ALL, Backend::name))]
     backend: Vec<Backend>,
 
@@ -86,7 +83,7 @@ pub struct Args {
     #[arg(long, value_name = "SIZE")]
     max_memory: Option<ByteSize>,
 
-    /// Give up a run after this long, and skip that engine's larger ones
+    /// End a row after this long. If no run has finished, skip that engine's larger ones too
     #[arg(long, value_name = "N", default_value_t = 30)]
     max_seconds: u64,
 }
@@ -101,15 +98,26 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let input = Input::read(&args.file)?;
     let grid = input.parse_as(Puzzle::Chiton, Grid::parse_with_warnings)?;
     drop(input.bytes);
-    let setting = Setting { file: input.path, name: input.name, cpu: row::cpu_name() };
+    let setting = Setting { file: input.path, name: input.name, cpu: cpu::name() };
 
     let format = if args.json { Format::Json } else { args.format };
     let contenders = args.contenders();
     let mut table = Table::new(format, &setting, &args.tiles, &contenders);
+    let signal = Arc::new(AtomicUsize::new(0));
+    // The rows are printed as they come, so only a plot has to outlive Ctrl-C.
+    for number in [SIGINT, SIGTERM].into_iter().filter(|_| plot.is_some()) {
+        signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+    }
+    let is_interrupted = || signal.load(Relaxed) != 0;
+    let time = Duration::from_secs(args.max_seconds);
+    let limits = Limits { time, memory: args.max_memory, is_interrupted: &is_interrupted };
     let mut rows = Vec::new();
-    for &tiles in &args.tiles {
+    'rows: for &tiles in &args.tiles {
         for &contender in &contenders {
-            let row = args.row(&grid, tiles, contender, &rows);
+            let row = row(&grid, tiles, contender, &limits, &rows);
+            if is_interrupted() {
+                break 'rows;
+            }
             match table.print(&row) {
                 // The plot is still wanted when nobody reads the table.
                 Err(error) if plot.is_some() && console::is_closed_pipe(&error) => {}
@@ -119,10 +127,20 @@ pub fn run(args: Args) -> Result<ExitCode> {
             rows.push(row);
         }
     }
-    ensure!(rows.iter().any(|row| row.outcome.is_ok()), "every run was skipped");
-    if let Some(plot) = plot {
+    if rows.iter().any(Row::is_busy) {
+        console::note("the machine was busy, so trust the CPU time more than the elapsed time");
+    }
+    let is_measured = rows.iter().any(|row| row.outcome.is_ok());
+    if let Some(plot) = plot.filter(|_| is_measured) {
         plot.write(plot::svg(&rows, &setting)?.as_bytes())?;
     }
+    if is_interrupted() {
+        let plot = if is_measured { "the plot has the finished rows" } else { "no row to plot" };
+        console::note(format_args!("interrupted; {plot}"));
+        // Ending by the signal lets a shell stop the loop or script that this is part of.
+        signal_hook::low_level::emulate_default_handler(signal.load(Relaxed) as i32)?;
+    }
+    ensure!(is_measured, "every run was skipped");
     Ok(ExitCode::SUCCESS)
 }
 
@@ -140,60 +158,29 @@ impl Args {
         }
         contenders
     }
+}
 
-    fn row(&self, grid: &Grid, tiles: Tiles, contender: Contender, earlier: &[Row]) -> Row {
-        let tile = grid.rows() as u128 * grid.columns() as u128;
-        let cells = tile.saturating_mul(u128::from(tiles.down) * u128::from(tiles.across));
-        // Only the periodic engine, which `auto` may pick, can be faster on more cells.
-        let hopeless = !matches!(contender.engine, Engine::Auto | Engine::Periodic)
-            && earlier.iter().any(|row| {
-                let too_slow = matches!(row.outcome, Err(Skip::TooSlow));
-                too_slow && row.contender == contender && row.cells <= cells
-            });
-        let outcome = match grid.tiled(tiles.down, tiles.across) {
-            Ok(_) if hopeless => Err(Skip::TooSlow),
-            Ok(cave) => self.measure(cave, contender, &format!("{tiles} tiles")),
-            Err(error) => Err(Skip::Refused(error)),
-        };
-        Row { contender, tiles, cells, outcome }
-    }
-
-    /// Runs once under watch, for memory, progress and the time limit, and then bare for time.
-    fn measure(
-        &self,
-        cave: Cave<'_>,
-        contender: Contender,
-        label: &str,
-    ) -> Result<Measurement, Skip> {
-        let resources = Resources { threads: Some(contender.threads), max_memory: self.max_memory };
-        let solve = |control| {
-            let search = Search::new(cave).engine(contender.engine).control(control);
-            search.backend(contender.backend).solve().map_err(|error| match error {
-                Error::Stopped(Stopped::Cancelled) => Skip::TooSlow,
-                other => Skip::Refused(other),
-            })
-        };
-        let (control, bar) = (resources.control(), Bar::start(label));
-        let started = Instant::now();
-        let observer = |progress: Progress| {
-            bar.update(progress.done, progress.total);
-            match started.elapsed().as_secs() < self.max_seconds {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
-            }
-        };
-        let ((solution, nanoseconds), peak_bytes) =
-            heap::peak(|| clocked(|| solve(control.observer(&observer))));
-        let (solution, mut samples) = (solution?, vec![nanoseconds]);
-        let wanted = || if started.elapsed() < MEASURING_TIME { MOST_RUNS } else { LEAST_RUNS };
-        while samples.len() < wanted() {
-            bar.update(samples.len().min(LEAST_RUNS) as u64, Some(LEAST_RUNS as u64));
-            let (again, nanoseconds) = clocked(|| solve(control));
-            samples.push(again.map(|_| nanoseconds)?);
-        }
-        let timing = Timing::of(samples);
-        Ok(Measurement { answer: solution.risk, used: solution.engine, timing, peak_bytes })
-    }
+fn row(
+    grid: &Grid,
+    tiles: Tiles,
+    contender: Contender,
+    limits: &Limits<'_>,
+    earlier: &[Row],
+) -> Row {
+    let tile = grid.rows() as u128 * grid.columns() as u128;
+    let cells = tile.saturating_mul(u128::from(tiles.down) * u128::from(tiles.across));
+    // Only the periodic engine, which `auto` may pick, can be faster on more cells.
+    let hopeless = !matches!(contender.engine, Engine::Auto | Engine::Periodic)
+        && earlier.iter().any(|row| {
+            let too_slow = matches!(row.outcome, Err(Skip::TooSlow));
+            too_slow && row.contender == contender && row.cells <= cells
+        });
+    let outcome = match grid.tiled(tiles.down, tiles.across) {
+        Ok(_) if hopeless => Err(Skip::TooSlow),
+        Ok(cave) => measure::row(cave, contender, limits, &format!("{tiles} tiles")),
+        Err(error) => Err(Skip::Refused(error)),
+    };
+    Row { contender, tiles, cells, outcome }
 }
 
 fn check_agreement(row: &Row, earlier: &[Row]) -> Result<()> {
@@ -215,7 +202,9 @@ fn check_agreement(row: &Row, earlier: &[Row]) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use super::row::Measurement;
     use super::*;
+    use crate::cli::timing::Timing;
 
     fn row(side: u64, answer: u64) -> Row {
         Row {
@@ -230,6 +219,8 @@ mod tests {
                 answer,
                 used: Engine::Sweep,
                 timing: Timing::of(vec![1]),
+                cpu_ns: 1,
+                is_busy: false,
                 peak_bytes: 1,
             }),
         }

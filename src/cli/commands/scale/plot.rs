@@ -54,7 +54,8 @@ pub fn svg(rows: &[Row], setting: &Setting) -> Result<String> {
     {
         let page = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         page.fill(&WHITE)?;
-        let title = format!("{}, tiled, on {}", setting.name, setting.cpu);
+        let busy = if rows.iter().any(Row::is_busy) { ", which was busy" } else { "" };
+        let title = format!("{}, tiled, on {}{busy}", setting.name, setting.cpu);
         let page = page.margin(12, 0, 0, 0).titled(&title, (FONT, 20))?;
         for (area, quantity) in page.split_evenly((1, 2)).iter().zip(&QUANTITIES) {
             chart(area, quantity, &lines(rows, quantity))?;

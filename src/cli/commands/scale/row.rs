@@ -3,7 +3,6 @@
 use std::num::NonZero;
 
 use leastway::chiton::{Backend, Engine, Error};
-use sysinfo::{CpuRefreshKind, System};
 
 use crate::cli::timing::Timing;
 use crate::cli::values::Tiles;
@@ -18,15 +17,6 @@ pub struct Setting {
     pub file: String,
     pub name: String,
     pub cpu: String,
-}
-
-/// The model of this machine's CPU.
-pub fn cpu_name() -> String {
-    let name = System::new().ok().and_then(|mut system| {
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        Some(system.cpus().first()?.brand().trim().to_owned())
-    });
-    name.filter(|name| !name.is_empty()).unwrap_or_else(|| "an unknown CPU".into())
 }
 
 /// One engine with one backend and one thread count, which is one line of the plot.
@@ -52,12 +42,22 @@ pub struct Row {
     pub outcome: Result<Measurement, Skip>,
 }
 
+impl Row {
+    pub fn is_busy(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|measured| measured.is_busy)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Measurement {
     pub answer: u64,
     /// The engine that gave the answer, after any fallback.
     pub used: Engine,
     pub timing: Timing,
+    /// The CPU time of an average run, on all its threads.
+    pub cpu_ns: u64,
+    /// Whether other programs had the cores for part of the time.
+    pub is_busy: bool,
     pub peak_bytes: u64,
 }
 

@@ -15,8 +15,15 @@ use crate::cli::values::Tiles;
 /// The reason for a skip goes on a line of its own if the row would be wider than this.
 const LINE_WIDTH: usize = 80;
 /// The headings and widths of the columns that hold a measurement.
-const MEASURED: [(&str, usize); 6] =
-    [("answer", 9), ("time", 7), ("runs", 5), ("spread", 6), ("ns/cell", 7), ("MiB", 5)];
+const MEASURED: [(&str, usize); 7] = [
+    ("answer", 9),
+    ("time", 7),
+    ("CPU", 7),
+    ("runs", 5),
+    ("spread", 6),
+    ("ns/cell", 7),
+    ("MiB", 5),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -45,6 +52,8 @@ struct Record<'a> {
     spread: Option<f64>,
     file: &'a str,
     cpu: &'a str,
+    cpu_ns: Option<u64>,
+    busy: Option<bool>,
 }
 
 impl<'a> Record<'a> {
@@ -67,6 +76,8 @@ impl<'a> Record<'a> {
             spread: measured.map(|m| m.spread()),
             file: &setting.file,
             cpu: &setting.cpu,
+            cpu_ns: measured.map(|m| m.cpu_ns),
+            busy: measured.map(|m| m.is_busy),
         }
     }
 }
@@ -192,8 +203,14 @@ fn measured(row: &Row) -> Vec<String> {
     vec![
         measured.answer.to_string(),
         timing::duration(measured.timing.min_ns),
+        timing::duration(measured.cpu_ns),
         measured.timing.runs.to_string(),
-        format!("+{:.0}%", measured.spread() * 100.0),
+        // Runs that are all held up alike have a small spread, which would pass for a good sign.
+        if measured.is_busy {
+            "busy".into()
+        } else {
+            format!("+{:.0}%", measured.spread() * 100.0)
+        },
         short(measured.timing.min_ns as f64 / row.cells as f64),
         short(measured.peak_bytes as f64 / MEBIBYTE),
     ]
