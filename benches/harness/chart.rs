@@ -98,9 +98,13 @@ impl Page<'_> {
                     let colour = if is_ours { OUR_BAR } else { OTHER_BAR };
                     let corners = [(AXIS.0, self.y + 2), (end, self.y + ROW - 4)];
                     self.area.draw(&Rectangle::new(corners, colour.filled()))?;
+                    let (scale, unit) = ranking::unit(figures.seconds);
                     let ratio = if is_ours { "" } else { &figures.ratio };
                     self.text(
-                        &format!("{}\u{2003}{ratio}", figures.time),
+                        &format!(
+                            "{} {unit}\u{2003}{ratio}",
+                            ranking::rounded(figures.seconds / scale)
+                        ),
                         PLAIN,
                         end + 6,
                         HPos::Left,

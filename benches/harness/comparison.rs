@@ -10,7 +10,11 @@ use super::ranking::{LEASTWAY, Role, Table};
 use super::rival::{Rival, Task};
 use super::sample::{self, Failure, Runner, Sample};
 use super::timer::{Id, Timer};
-use super::{Bench, Mode, worker};
+use super::{Bench, Mode, Settings, worker};
+
+/// A sample is taken in this many slices, between those of the others, since a shared machine's
+/// speed changes within a sample. The number is odd, so each round starts from the other end.
+const SLICES: u64 = 11;
 
 /// The work of a comparison, as a rival is given it.
 #[allow(dead_code, reason = "not every set of comparisons has questions for rivals")]
@@ -38,30 +42,57 @@ struct Entrant {
     timer: Timer,
     runner: Runner,
     samples: Vec<Sample>,
+    /// The slices so far of the next sample.
+    slices: Option<Sample>,
 }
 
 impl Entrant {
-    /// Takes the sample that Criterion is waiting for, if there is one.
-    fn take_turn(&mut self) -> Result<(), Failure> {
-        let Some(runs) = self.timer.wanted else { return Ok(()) };
-        let sample = self.samples.push_mut((self.runner)(runs)?);
-        self.timer.answer(sample.scaled_to(runs));
+    /// Takes one slice of the sample that Criterion is waiting for, if there is one. A rival starts
+    /// afresh each time that it is asked, so it gives its whole sample in the last slice.
+    fn take_turn(&mut self, slice: u64) -> Result<(), Failure> {
+        let Some(wanted) = self.timer.wanted else { return Ok(()) };
+        let is_last = slice + 1 == SLICES;
+        let runs = match self.role {
+            Role::Rival => wanted * u64::from(is_last),
+            _ => wanted * (slice + 1) / SLICES - wanted * slice / SLICES,
+        };
+        if runs > 0 {
+            let new = (self.runner)(runs)?;
+            self.slices = Some(self.slices.map_or(new, |old| old.and(new)));
+        }
+        if let Some(sample) = self.slices.take_if(|_| is_last) {
+            self.samples.push(sample);
+            self.timer.answer(sample.scaled_to(wanted));
+        }
         Ok(())
     }
 
-    /// Answers Criterion for as long as it doubles the runs, which is how it warms up. Gives the
-    /// time of one run.
-    fn warm_up(&mut self) -> Result<Duration, Failure> {
-        let mut doubled = self.timer.wanted;
-        while doubled.is_some() && self.timer.wanted == doubled {
-            self.samples.clear();
-            self.take_turn()?;
-            doubled = doubled.map(|runs| 2 * runs);
+    /// Starts Criterion, and answers it for as long as it doubles the runs, which is how it warms
+    /// up. Gives the time of one run too.
+    ///
+    /// Criterion sizes the samples by how long those answers take. So nothing else may happen
+    /// within them: no check, no preparing of the input, and no start of a rival.
+    fn warm_up(
+        id: Id,
+        role: Role,
+        mut runner: Runner,
+        settings: &Settings,
+    ) -> Result<(Self, Duration), Failure> {
+        let mut last = runner((role == Role::Rival).into())?;
+        let (name, mut timer) = (id.contender.clone(), Timer::start(id, settings));
+        let mut doubled = timer.wanted;
+        while let Some(runs) = timer.wanted.filter(|&runs| Some(runs) == doubled) {
+            match role {
+                // Nothing of a rival lasts to be warmed, so Criterion only waits for as long.
+                Role::Rival => thread::sleep(last.scaled_to(runs)),
+                _ => last = runner(runs)?,
+            }
+            timer.answer(last.scaled_to(runs));
+            doubled = Some(2 * runs);
         }
-        let time = self.samples[0].scaled_to(1);
         // With `--quick`, Criterion only doubles, and the last sample is all that there is.
-        self.samples.retain(|_| self.timer.wanted.is_none());
-        Ok(time)
+        let samples = if timer.wanted.is_none() { vec![last] } else { Vec::new() };
+        Ok((Self { name, role, timer, runner, samples, slices: None }, last.scaled_to(1)))
     }
 }
 
@@ -172,11 +203,12 @@ impl<'a> Comparison<'a> {
             is_wanted.then(check)?.map(|_| Duration::ZERO)
         } else {
             // Another commit runs wherever leastway does.
-            let timer = Timer::start(id, role != Role::Commit, &self.bench.settings)?;
+            (role == Role::Commit || id.is_selected(&self.bench.settings)).then_some(())?;
             check().and_then(|runner| {
-                let (name, runner) = (name.into(), runner.expect("a timed contender has a runner"));
-                let mut entrant = Entrant { name, role, timer, runner, samples: Vec::new() };
-                entrant.warm_up().inspect(|_| self.waiting.push(entrant))
+                let runner = runner.expect("a timed contender has a runner");
+                let (entrant, time) = Entrant::warm_up(id, role, runner, &self.bench.settings)?;
+                self.waiting.push(entrant);
+                Ok(time)
             })
         };
         outcome.map_err(|failure| self.fail(name, role, failure)).ok()
@@ -191,12 +223,14 @@ impl<'a> Comparison<'a> {
     fn take_turns(&mut self) {
         let mut entrants = mem::take(&mut self.waiting);
         while entrants.iter().any(|entrant| entrant.timer.wanted.is_some()) {
-            entrants.retain_mut(|entrant| {
-                let turn = entrant.take_turn();
-                turn.map_err(|failure| self.fail(&entrant.name, entrant.role, failure)).is_ok()
-            });
-            // Nobody is then always first, or always after the same neighbour.
-            entrants.reverse();
+            for slice in 0..SLICES {
+                entrants.retain_mut(|entrant| {
+                    let turn = entrant.take_turn(slice);
+                    turn.map_err(|failure| self.fail(&entrant.name, entrant.role, failure)).is_ok()
+                });
+                // Nobody is then always first, or always after the same neighbour.
+                entrants.reverse();
+            }
         }
         let load = sample::load(entrants.iter().flat_map(|entrant| &entrant.samples));
         let timed = entrants.into_iter().map(|each| (each.name, each.role, each.samples));

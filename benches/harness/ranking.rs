@@ -76,6 +76,7 @@ pub struct Row<'a> {
 pub struct Figures<'a> {
     pub times: &'a [Time],
     pub seconds: f64,
+    /// In the unit of the fastest in its table.
     pub time: String,
     /// Empty if leastway was filtered out.
     pub ratio: String,
@@ -252,7 +253,7 @@ pub fn unit(seconds: f64) -> (f64, &'static str) {
 }
 
 /// A number to at least three significant digits.
-fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     let decimals = (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize;
     format!("{value:.decimals$}")
 }

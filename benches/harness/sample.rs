@@ -61,8 +61,13 @@ impl Sample {
         Self { runs, elapsed, cpu: usage.map(|(before, after)| elapsed.min(after.0 - before.0)) }
     }
 
-    /// The time of `runs` runs, without any known wait for a core. One such wait could otherwise
-    /// end Criterion's warm-up, and leave a contender with samples of a single run.
+    /// Both samples as one.
+    pub fn and(self, other: Self) -> Self {
+        let cpu = self.cpu.zip(other.cpu).map(|(own, other)| own + other);
+        Self { runs: self.runs + other.runs, elapsed: self.elapsed + other.elapsed, cpu }
+    }
+
+    /// The time of `runs` runs, without any known wait for a core.
     pub fn scaled_to(self, runs: u64) -> Duration {
         Duration::from_secs_f64(self.seconds(1.0) * runs as f64)
     }

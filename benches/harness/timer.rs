@@ -3,7 +3,7 @@
 //! Criterion warms a contender up, chooses how many runs make a sample, and analyses the samples.
 //! It takes them all in one go, so it has a thread of its own, which waits for each one.
 
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -33,6 +33,12 @@ pub struct Id {
 }
 
 impl Id {
+    /// Whether the user's filter matches. Criterion shows that only by starting the benchmark.
+    pub fn is_selected(&self, settings: &Settings) -> bool {
+        let mut criterion = configured(&settings.output, false);
+        panic::catch_unwind(AssertUnwindSafe(|| self.bench(&mut criterion, |_| abandon()))).is_err()
+    }
+
     /// Lets `criterion` ask `run` for the time of any number of runs, unless it is filtered out.
     pub fn bench(&self, criterion: &mut Criterion, mut run: impl FnMut(u64) -> Duration) {
         let mut group = criterion.benchmark_group(&self.comparison);
@@ -43,6 +49,11 @@ impl Id {
             input => group.bench_function(BenchmarkId::new(&self.contender, input), routine),
         };
     }
+}
+
+/// Unwinding is the only way to make Criterion abandon a benchmark.
+fn abandon() -> Duration {
+    panic::resume_unwind(Box::new(()))
 }
 
 /// Criterion at work on one contender. Its thread runs only within these methods, so its analysis
@@ -56,20 +67,19 @@ pub struct Timer {
 }
 
 impl Timer {
-    /// Starts Criterion, and gives `None` if the contender `is_filtered` and does not match.
-    pub fn start(id: Id, is_filtered: bool, settings: &Settings) -> Option<Self> {
+    /// Starts Criterion, whatever the user's filter is.
+    pub fn start(id: Id, settings: &Settings) -> Self {
         let ((request, requests), (times, time)) = (mpsc::channel(), mpsc::channel());
-        let (output, is_close) = (settings.output.clone(), settings.against.is_some());
+        let (output, has_two_commits) = (settings.output.clone(), settings.against.is_some());
         let thread = thread::spawn(move || {
-            id.bench(&mut configured(&output, is_close, is_filtered), |runs| {
-                // Unwinding is the only way to make Criterion abandon a benchmark.
-                let time = request.send(runs).ok().and_then(|()| time.recv().ok());
-                time.unwrap_or_else(|| panic::resume_unwind(Box::new(())))
+            let criterion = configured(&output, has_two_commits);
+            id.bench(&mut criterion.with_benchmark_filter(BenchmarkFilter::AcceptAll), |runs| {
+                request.send(runs).ok().and_then(|()| time.recv().ok()).unwrap_or_else(abandon)
             });
         });
         let mut timer = Self { wanted: None, requests, times, thread: Some(thread) };
         timer.wait();
-        timer.wanted.map(|_| timer)
+        timer
     }
 
     /// Gives Criterion the time of the runs that it wanted.
@@ -86,16 +96,12 @@ impl Timer {
     }
 }
 
-/// Telling two commits apart `is_close` work, which needs more rounds.
-fn configured(output: &Path, is_close: bool, is_filtered: bool) -> Criterion {
+/// Criterion with the user's options.
+fn configured(output: &Path, has_two_commits: bool) -> Criterion {
     let mut criterion = criterion().output_directory(output);
-    if is_close {
-        criterion = criterion.sample_size(40).measurement_time(Duration::from_secs(2));
+    // Telling two commits apart needs more rounds.
+    if has_two_commits {
+        criterion = criterion.sample_size(30).measurement_time(Duration::from_secs(3));
     }
-    criterion = criterion.configure_from_args();
-    if is_filtered {
-        criterion
-    } else {
-        criterion.with_benchmark_filter(BenchmarkFilter::AcceptAll)
-    }
+    criterion.configure_from_args()
 }
