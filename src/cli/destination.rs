@@ -44,6 +44,10 @@ impl Destination {
 
     /// Refuses to be the same file as `input`.
     pub fn spare(&self, input: &Path) -> Result<()> {
+        // One socket or console may be both of the standard streams.
+        if self.is_stdout() && input == DASH {
+            return Ok(());
+        }
         let is_input = self.identity().is_some_and(|it| Some(it) == Identity::of_input(input));
         ensure!(!is_input, "cannot write {}: it is also an input", self.name);
         Ok(())

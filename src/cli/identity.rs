@@ -14,7 +14,6 @@ const MAX_LINKS: usize = 40;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Identity {
     File(Key),
-    Pipe(Key),
     /// A name in a folder, where there is no file yet.
     Unmade(Key, OsString),
 }
@@ -33,10 +32,8 @@ impl Identity {
         Some(Self::Unmade(system::key(folder_of(&path))?, name))
     }
 
-    /// What writing would destroy. A pipe loses nothing, and one socket may be both standard streams.
     pub fn of_input(path: &Path) -> Option<Self> {
-        let identity = if path == DASH { system::stream(io::stdin()) } else { Self::of(path) };
-        identity.filter(|identity| !matches!(identity, Self::Pipe(_)))
+        if path == DASH { system::stream(io::stdin()) } else { Self::of(path) }
     }
 
     pub fn of_stdout() -> Option<Self> {
@@ -98,8 +95,7 @@ mod system {
     }
 
     fn identify(file: Metadata) -> Option<Identity> {
-        let kind = if file.is_file() { Identity::File } else { Identity::Pipe };
-        (!file.file_type().is_char_device()).then(|| kind((file.dev(), file.ino())))
+        (!file.file_type().is_char_device()).then(|| Identity::File((file.dev(), file.ino())))
     }
 }
 

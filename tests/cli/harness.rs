@@ -95,6 +95,7 @@ impl Scratch {
         String::from_utf8(self.read(name)).unwrap()
     }
 
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub fn count_files(&self) -> usize {
         fs::read_dir(self.0.path()).unwrap().count()
     }
