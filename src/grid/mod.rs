@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `cell.rs`, `rules.rs`, `costs.rs` | A row and a column, the steps allowed, and the source of costs. |
 //! | `blocks/` | The block search: vector passes over small squares, nearest first. |
+//! | `jumps/` | Jump point search, for maps of one cost. |
 //! | `dijkstra.rs` | Dijkstra's search for any costs and rules. |
 //! | `flood.rs` | Dijkstra's search in one byte a cell, for the simplest rules. |
 //! | `queue.rs` | Their two priority queues: a ring of buckets and a radix heap. |
@@ -21,6 +22,7 @@ mod costs;
 mod dijkstra;
 mod field;
 mod flood;
+pub(crate) mod jumps;
 mod queue;
 mod rules;
 mod tree;

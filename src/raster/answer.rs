@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Engine, Error, Field, Raster, Search};
 use crate::grid::blocks::{self, BlockSearch, Budget};
+use crate::grid::jumps::Jumps;
 use crate::grid::{Cell, Cells, Costs, Dijkstra, Level, Query, Spot, Walk, squared_distance};
 use crate::limits::memory::Account;
 use crate::limits::pages::Pages;
@@ -42,6 +43,7 @@ pub struct Solution {
 pub struct Workspace {
     blocks: blocks::Memory,
     dijkstra: Dijkstra,
+    jumps: Jumps,
     pub(super) found: Found,
     /// The starts, in order, and the goals that are open.
     pub(super) starts: Vec<Spot>,
@@ -54,6 +56,29 @@ pub(super) struct Found {
     /// A route for each goal, and then those that an earlier search left.
     pub(super) routes: Vec<Vec<Cell>>,
     level: Level,
+}
+
+impl Found {
+    /// Empties the totals, and a route for each of so many `goals`.
+    pub(super) fn begin(&mut self, engine: Engine, goals: usize) {
+        self.solution.engine = engine;
+        self.solution.totals.clear();
+        self.routes.resize_with(self.routes.len().max(goals), Vec::new);
+        self.routes.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Drops the results past the query's limit, and all but the cheapest if any goal will do.
+    pub(super) fn keep_wanted(&mut self, query: &Query<'_>) {
+        let mut least = self.solution.totals.iter().flatten().copied().reduce(f64::min);
+        for (total, route) in self.solution.totals.iter_mut().zip(&mut self.routes) {
+            *total = total.filter(|&total| {
+                total.is_finite()
+                    && total <= query.max_cost
+                    && (!query.any_goal || least.take_if(|least| *least == total).is_some())
+            });
+            route.truncate(if total.is_some() { usize::MAX } else { 0 });
+        }
+    }
 }
 
 impl fmt::Debug for Workspace {
@@ -69,27 +94,25 @@ impl Search<'_> {
         wants_routes: bool,
     ) -> Result<(), Error> {
         self.check(workspace, true)?;
-        let (Workspace { blocks, dijkstra, found, starts, goals }, account) =
+        let (Workspace { blocks, dijkstra, jumps, found, starts, goals }, account) =
             (workspace, self.control.account());
         let query = self.query(starts, goals);
+        // The engines take no goals to mean every cell, and here none is wanted.
+        if goals.is_empty() {
+            self.gather(found, Engine::Blocks, &query, |_, _| f64::INFINITY);
+            return Ok(());
+        }
+        if self.wants_jumps(&query, &account)? {
+            return self.jump(&query, (jumps, found), &account, wants_routes);
+        }
         let flat = self.raster.flat();
         let costs = flat.as_ref().map_or(self.raster as &dyn Costs, |flat| flat);
         let dijkstra_bytes = self.field_bytes() + flat.map_or(self.raster.bytes_to_own(), |_| 0);
-
         let dijkstra_fits = account.claim(dijkstra_bytes).is_ok();
-        // The engines take no goals to mean every cell, and here none is wanted.
-        if goals.is_empty() {
-            self.gather(found, Engine::Blocks, std::iter::empty());
-            return self.walk(found, costs, &query, &mut |_| f64::INFINITY, &account);
-        }
         if let Some(search) = self.block_search(costs, query, &account, dijkstra_fits)?
             && let Some(mut explored) = search.explore(blocks)?
         {
-            self.gather(
-                found,
-                Engine::Blocks,
-                goals.iter().copied().zip(explored.totals().iter().copied()),
-            );
+            self.gather(found, Engine::Blocks, &query, |number, _| explored.totals()[number]);
             if wants_routes {
                 self.walk(found, costs, &query, &mut |spot| explored.distance(spot), &account)?;
             }
@@ -98,28 +121,28 @@ impl Search<'_> {
         }
         let _claim = account.claim(dijkstra_bytes)?;
         let engine = self.dijkstra(self.raster, &query, dijkstra)?;
-        self.gather(found, engine, goals.iter().map(|&goal| (goal, dijkstra.distance(goal))));
+        self.gather(found, engine, &query, |_, goal| dijkstra.distance(goal));
         if wants_routes {
             self.walk(found, costs, &query, &mut |spot| dijkstra.distance(spot), &account)?;
         }
         Ok(())
     }
 
-    /// Makes the solution from the `totals` of the goals that are open.
-    fn gather(&self, found: &mut Found, engine: Engine, totals: impl Iterator<Item = (Spot, f64)>) {
-        let (solution, mut totals) = (&mut found.solution, totals.peekable());
-        solution.engine = engine;
-        solution.totals.clear();
-        solution.totals.extend(self.goals().iter().map(|&goal| {
-            let (_, total) = totals.next_if(|&(spot, _)| Cell::at(spot) == goal)?;
-            (total.is_finite() && total <= self.max_cost).then_some(total)
+    /// Makes the solution from the `total` of each open goal, given its number among those.
+    fn gather(
+        &self,
+        found: &mut Found,
+        engine: Engine,
+        query: &Query<'_>,
+        total: impl Fn(usize, Spot) -> f64,
+    ) {
+        let mut open = query.goals.iter().enumerate().peekable();
+        found.begin(engine, self.goals().len());
+        found.solution.totals.extend(self.goals().iter().map(|&cell| {
+            let (number, &goal) = open.next_if(|(_, goal)| Cell::at(**goal) == cell)?;
+            Some(total(number, goal))
         }));
-        if self.any_goal {
-            let mut least = solution.totals.iter().flatten().copied().reduce(f64::min);
-            for total in &mut solution.totals {
-                *total = least.take_if(|least| Some(*least) == *total);
-            }
-        }
+        found.keep_wanted(query);
     }
 
     /// Walks back from each goal that has a total.
@@ -139,9 +162,7 @@ impl Search<'_> {
         level.allowance =
             (2 * (rows + columns)).min(rows * columns / 16) + rows * columns / 256 + 1024;
         let mut field = None;
-        routes.resize_with(routes.len().max(solution.totals.len()), Vec::new);
         for ((&goal, total), route) in self.goals().iter().zip(&solution.totals).zip(routes) {
-            route.clear();
             let (goal, mut toward) = (self.raster.spot(goal)?, None);
             let mut from = total.and(Some(goal));
             while let Some(here) = from.filter(|_| field.is_none()) {
@@ -243,6 +264,7 @@ impl Search<'_> {
         account: &Account,
         dijkstra_fits: bool,
     ) -> Result<bool, Error> {
+        self.wants_jumps(&query, account)?;
         let flat = raster.flat();
         let costs = flat.as_ref().map_or(raster as &dyn Costs, |flat| flat);
         let Some(search) = self.block_search(costs, query, account, dijkstra_fits)? else {

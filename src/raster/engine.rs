@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-/// A method of search. All give the same answers, to the last bit.
+/// A method of search. All are exact. All but `Jumps` also round alike, to the last bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// `Blocks`, which hands over to `Bucket` where that is faster, as in a narrow maze.
+    /// `Jumps` where that serves, and otherwise `Blocks`, which hands over to `Bucket` where that is
+    /// faster, as in a narrow maze.
     #[default]
     Auto,
     /// Vector passes over small squares of the raster, nearest first.
@@ -16,11 +17,15 @@ pub enum Engine {
     Bucket,
     /// Dijkstra's search with a radix heap.
     Radix,
+    /// Jump point search, for routes with one cost, eight neighbours and no corner cutting. It sums
+    /// a route leg by leg, so its totals agree with the others' to rounding.
+    Jumps,
 }
 
 impl Engine {
     /// Every engine.
-    pub const ALL: &'static [Self] = &[Self::Auto, Self::Blocks, Self::Bucket, Self::Radix];
+    pub const ALL: &'static [Self] =
+        &[Self::Auto, Self::Blocks, Self::Bucket, Self::Radix, Self::Jumps];
 
     /// The name in lower case, such as `blocks`.
     pub fn name(self) -> &'static str {
@@ -29,6 +34,7 @@ impl Engine {
             Self::Blocks => "blocks",
             Self::Bucket => "bucket",
             Self::Radix => "radix",
+            Self::Jumps => "jumps",
         }
     }
 }

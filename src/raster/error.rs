@@ -110,6 +110,9 @@ pub enum Error {
     /// Something changed the cells that a search was reading, as another thread of Python can.
     #[error("the costs changed during the search")]
     Changed,
+    /// [`Engine::Jumps`](super::Engine::Jumps) does not serve this question, for the reason given.
+    #[error("jump point search cannot answer this: {0}")]
+    Unserved(&'static str),
     /// The CPU lacks the instructions of the chosen backend.
     #[error("this CPU cannot run the {} backend", .0.name())]
     Unavailable(Backend),

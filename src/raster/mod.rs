@@ -31,6 +31,7 @@
 // | `packed.rs` | Its costs as the engines read them. |
 // | `search.rs` | A question, and the checks on it. |
 // | `answer.rs` | Picks an engine from `crate::grid`, and gathers what it found. |
+// | `jumping.rs` | The same for jump point search, which gives routes and no distances. |
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
 // | `read/` | Reads a raster from the bytes of a file. Nothing else here knows of it. |
 
@@ -40,6 +41,7 @@ mod engine;
 mod error;
 mod export;
 mod field;
+mod jumping;
 mod matrix;
 mod model;
 mod packed;

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use super::array::{Array, Cost, Number, PIECE};
 use super::summary::Summary;
 use super::{Error, fastest};
+use crate::grid::jumps::Planes;
 use crate::grid::{Cell, Rules, Spot};
 use crate::simd::with_vectors;
 
@@ -37,6 +38,7 @@ pub struct Raster<'a> {
     pub(super) zeros: Zeros,
     /// It is made by the first search, so that declaring walls reads no cells.
     pub(super) summary: OnceLock<Summary>,
+    pub(super) planes: OnceLock<Planes>,
     pub(super) start: Cell,
     pub(super) goal: Cell,
     pub(super) rules: Rules,
@@ -84,6 +86,7 @@ impl<'a> Raster<'a> {
             scale: None,
             zeros: if is_boolean { Zeros::Walls } else { Zeros::InDoubt },
             summary: OnceLock::new(),
+            planes: OnceLock::new(),
             start: Cell::default(),
             goal: Cell::new(rows as u64 - 1, columns as u64 - 1),
             rules: Rules::four(),
@@ -108,7 +111,7 @@ impl<'a> Raster<'a> {
                 }
                 self.wall_values.push(value);
             }
-            self.summary.take();
+            (self.summary, self.planes) = Default::default();
         }
         Ok(self)
     }
@@ -124,7 +127,7 @@ impl<'a> Raster<'a> {
             return Err(Error::Mask);
         }
         self.masks.push(mask);
-        Ok(Self { summary: OnceLock::new(), ..self })
+        Ok(Self { summary: OnceLock::new(), planes: OnceLock::new(), ..self })
     }
 
     /// Takes a cost of 0 for ground that costs nothing, unless it was made a wall.

@@ -45,6 +45,9 @@ impl Raster<'_> {
             *self = self.packed(summary, is_single)?;
             assert!(self.write(spot, cost), "the copy has room for the cost");
         }
+        if let Some(planes) = self.planes.get_mut() {
+            planes.set(spot, cost.is_finite());
+        }
         self.summary = Summary { is_plain: true, ..summary }.into();
         Ok(())
     }

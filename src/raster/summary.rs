@@ -1,7 +1,7 @@
 //! What one pass over a raster's costs tells the searches of it.
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, u8x64};
 
 use super::{Number, Raster, fastest};
 use crate::grid::{Cells, NO_BYTE};
@@ -35,7 +35,9 @@ impl Summary {
     pub(super) fn of(raster: &Raster<'_>) -> Self {
         if let Some(cells) = raster.stored_cells() {
             let summary = match cells {
-                Cells::Bytes(bytes, wall) => Self::of_bytes(bytes, wall),
+                Cells::Bytes(bytes, wall) => {
+                    with_vectors!(fastest(), simd => Self::of_bytes(simd, bytes, wall))
+                }
                 Cells::Singles(costs, floor) => Self::EMPTY.with_floats(costs, floor),
                 Cells::Doubles(costs, floor) => Self::EMPTY.with_floats(costs, floor),
             };
@@ -50,20 +52,22 @@ impl Summary {
         summary
     }
 
-    fn of_bytes(bytes: &[u8], wall: u16) -> Self {
-        let (mut least, mut greatest, mut walls) = (u8::MAX, 0, 0);
-        let (wall, has_wall) = (wall as u8, u8::from(wall != NO_BYTE).wrapping_neg());
-        with_vectors!(fastest(), _simd => for &byte in bytes {
-            let is_wall = u8::from(byte == wall).wrapping_neg() & has_wall;
-            (least, greatest) = (least.min(byte | is_wall), greatest.max(byte & !is_wall));
-            walls |= is_wall;
-        });
-        Self {
-            least: least.into(),
-            greatest: greatest.into(),
-            has_walls: walls != 0,
-            ..Self::EMPTY
+    #[inline(always)]
+    fn of_bytes<S: Simd>(simd: S, bytes: &[u8], wall: u16) -> Self {
+        let (chunks, last) = padded(bytes);
+        let (none, all) = (u8x64::splat(simd, 0), u8x64::splat(simd, u8::MAX));
+        let (mut least, mut greatest, mut walls) = (all, none, none);
+        let marker = if wall == NO_BYTE { none } else { all };
+        for chunks in [chunks, &[last]] {
+            for chunk in chunks {
+                let bytes = u8x64::load_array_ref(simd, chunk);
+                let is_wall = bytes.simd_eq(wall as u8).select(marker, none);
+                (least, greatest) = (least.min(bytes | is_wall), greatest.max(bytes & !is_wall));
+                walls |= is_wall;
+            }
         }
+        let (least, greatest) = (least.reduce_min().into(), greatest.reduce_max().into());
+        Self { least, greatest, has_walls: walls.reduce_max() != 0, ..Self::EMPTY }
     }
 
     /// Takes in more `costs`, of which those below `floor` are walls.
@@ -78,9 +82,7 @@ impl Summary {
         costs: &[T],
         floor: f64,
     ) -> Self {
-        let (chunks, rest) = costs.as_chunks::<8>();
-        // A cost that is taken in twice changes nothing.
-        let last = std::array::from_fn(|i| *rest.get(i).unwrap_or(&costs[0]));
+        let (chunks, last) = padded::<T, 8>(costs);
         let (far, zero) = (f64x8::splat(simd, f64::INFINITY), f64x8::splat(simd, 0.0));
         let (mut least, mut greatest, mut dearest, mut fraction) = (far, zero, zero, zero);
         for chunks in [chunks, &[last]] {
@@ -115,4 +117,13 @@ impl Summary {
             _ => (!self.has_walls).then_some(NO_BYTE),
         }
     }
+}
+
+/// Whole chunks of `costs`, and one more for the rest. It is filled up with the first cost, which
+/// changes nothing by being taken in twice.
+#[inline(always)]
+fn padded<T: Copy, const N: usize>(costs: &[T]) -> (&[[T; N]], [T; N]) {
+    let ((chunks, rest), mut last) = (costs.as_chunks(), [costs[0]; N]);
+    last[..rest.len()].copy_from_slice(rest);
+    (chunks, last)
 }

@@ -17,6 +17,7 @@
 //! | File | Term | Meaning |
 //! | --- | --- | --- |
 //! | `schedule.rs` | node, job | What is remembered of a block, and a visit that a thread has taken on. |
+//! | `ends.rs` | end | A schedule from the starts, and where it helps, one from the goals. |
 //! | `index.rs` | | Finds a block's node. |
 //! | `visit.rs` | interior | The distances of a block's cells. Recent ones are kept, to shorten the next visit. |
 //! | `kernel.rs` | pass, layout | One run over a block's rows, and the block as it is or transposed. |
@@ -26,6 +27,7 @@
 //! | `place.rs` | place, home | A block's row and column among the blocks, and the one block that writes a cell. |
 //! | `lock.rs` | | How threads take turns. |
 
+mod ends;
 mod estimate;
 mod index;
 mod kernel;
@@ -40,12 +42,13 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::thread;
 
+use ends::Ends;
 use estimate::Estimate;
 pub(crate) use lane::low_byte;
 use lock::lock;
 use output::{Bands, Output};
 use place::{Edge, Place, STEP, home};
-use schedule::Schedule;
+use schedule::{Job, Schedule};
 use visit::{Interior, Setting, Visit, Visitor};
 
 use super::{CELLS_PER_REPORT, Costs, Query, Rules, SIDE, Spot};
@@ -87,17 +90,19 @@ impl Budget {
         Self { at_first: 2000 + cells * per_cell_reached / 16, per_cell_reached }
     }
 
-    fn is_spent(self, schedule: &Schedule) -> bool {
-        schedule.work > self.at_first + self.per_cell_reached * schedule.reached
+    fn is_spent(self, ends: &Ends) -> bool {
+        ends.total(|end| end.work)
+            > self.at_first + self.per_cell_reached * ends.total(|end| end.reached)
     }
 }
 
 /// The memory of a block search, which the next can use again.
 #[derive(Default)]
 pub(crate) struct Memory {
-    schedule: Schedule,
+    ends: Ends,
     visitor: Visitor,
-    starts: Vec<(Place, Spot)>,
+    /// Where each end sets out from.
+    starts: [Vec<(Place, Spot)>; 2],
     /// The last few blocks asked about, newest last. A block never visited has no interior.
     recent: Vec<(Place, Option<Interior>)>,
 }
@@ -129,7 +134,7 @@ impl From<Stopped> for Halt {
 
 /// What the threads of a search share, under one lock.
 struct Shared<'a, 'm> {
-    schedule: &'m mut Schedule,
+    ends: &'m mut Ends,
     claim: Claim<'a>,
     halt: Option<Halt>,
 }
@@ -153,11 +158,11 @@ impl<'a> BlockSearch<'a, '_> {
     ) -> Result<Option<()>, Stopped> {
         let bands = Bands::new(field, self.costs.size().1, self.cpu, self.query.max_cost, convert);
         let Some(_claim) = self.run(memory, Some(&bands))? else { return Ok(None) };
-        for (place, interior) in memory.schedule.take_kept() {
+        for (place, interior) in memory.ends.schedules[0].take_kept() {
             bands.write(place, Some(&interior));
             memory.visitor.recycle(interior);
         }
-        memory.schedule.unvisited().for_each(|place| bands.write(place, None));
+        memory.ends.schedules[0].unvisited().for_each(|place| bands.write(place, None));
         Ok(Some(()))
     }
 
@@ -178,31 +183,40 @@ impl<'a> BlockSearch<'a, '_> {
     }
 
     fn search(&self, memory: &mut Memory, output: Option<&dyn Output>) -> Result<Claim<'a>, Halt> {
-        let (Self { costs, query, cpu, .. }, Memory { schedule, visitor, starts, recent }) =
-            (self, memory);
-        let left_over = recent.drain(..).filter_map(|(_, interior)| interior);
-        for interior in left_over.chain(schedule.take_kept().map(|(_, interior)| interior)) {
-            visitor.recycle(interior);
-        }
-        starts.clear();
-        starts.extend(query.starts.iter().map(|&start| (home(start), start)));
-        starts.sort_unstable();
-        let (steps, estimate) = (query.rules.steps(), Estimate::new(query, costs.least()));
-        let setting = Setting { costs: *costs, steps, cpu: *cpu, estimate, starts };
-        let mut claim = self.account.claim(0)?;
-        schedule.begin(costs.size(), query, &mut claim)?;
+        let Self { costs, query, cpu, .. } = *self;
+        let Memory { ends, visitor, starts, recent } = memory;
+        let kept =
+            ends.schedules.iter_mut().flat_map(Schedule::take_kept).map(|(_, interior)| interior);
+        kept.chain(recent.drain(..).filter_map(|recent| recent.1))
+            .for_each(|old| visitor.recycle(old));
 
-        let shared = Mutex::new(Shared { schedule, claim, halt: None });
+        let is_both = ends::suits_both(costs, &query);
+        for (starts, cells) in
+            starts.iter_mut().zip([query.starts, if is_both { query.goals } else { &[] }])
+        {
+            starts.clear();
+            starts.extend(cells.iter().map(|&start| (home(start), start)));
+            starts.sort_unstable();
+        }
+        let estimate =
+            if is_both { Estimate::default() } else { Estimate::new(&query, costs.least()) };
+        let backwards = Rules { is_reversed: !query.rules.is_reversed, ..query.rules };
+        let settings = [(query.rules, &starts[0]), (backwards, &starts[1])]
+            .map(|(rules, starts)| Setting { costs, steps: rules.steps(), cpu, estimate, starts });
+        let mut claim = self.account.claim(0)?;
+        ends.begin(costs.size(), (&query, is_both), &mut claim)?;
+
+        let shared = Mutex::new(Shared { ends, claim, halt: None });
         let mut lead = Lead { threads: 1, next_report: CELLS_PER_REPORT };
         // Even an empty scope allocates, so a small search has none.
-        if self.work(&setting, &shared, output, visitor, Some(&mut lead)).is_break() {
-            let help = || self.work(&setting, &shared, output, &mut Visitor::default(), None);
+        if self.work(&settings, &shared, output, visitor, Some(&mut lead)).is_break() {
+            let help = || self.work(&settings, &shared, output, &mut Visitor::default(), None);
             thread::scope(|scope| {
                 loop {
                     // If the system refuses a thread, the others do its work.
                     let _ = thread::Builder::new().spawn_scoped(scope, help);
                     lead.threads += 1;
-                    if self.work(&setting, &shared, output, visitor, Some(&mut lead)).is_continue()
+                    if self.work(&settings, &shared, output, visitor, Some(&mut lead)).is_continue()
                     {
                         break;
                     }
@@ -217,7 +231,7 @@ impl<'a> BlockSearch<'a, '_> {
     /// alone reports progress, and it breaks off when the search can feed one more thread.
     fn work(
         &self,
-        setting: &Setting<'_>,
+        settings: &[Setting<'_>; 2],
         state: &Mutex<Shared<'_, '_>>,
         output: Option<&dyn Output>,
         visitor: &mut Visitor,
@@ -226,17 +240,17 @@ impl<'a> BlockSearch<'a, '_> {
         let _alarm = HaltOnPanic(state);
         let (mut visit, mut finished) = (Visit::NONE, None);
         while let Some(mut shared) = lock(state) {
-            let pause = lead.as_ref().is_some_and(|lead| self.wants_help(lead, shared.schedule));
+            let pause = lead.as_ref().is_some_and(|lead| self.wants_help(lead, shared.ends));
             let next = with_vectors!(self.cpu, _simd => {
                 self.exchange(&mut shared, &mut visit, finished.take(), pause)
             });
-            let (reached, under_way) = (shared.schedule.reached, shared.schedule.under_way);
+            let (reached, is_over) = (shared.ends.total(|end| end.reached), shared.ends.is_over());
             shared.halt = next.as_ref().err().copied();
             drop(shared);
-            let mut job = match next {
+            let (end, mut job) = match next {
                 Ok(Some(job)) => job,
                 Ok(None) if pause => return ControlFlow::Break(()),
-                Ok(None) if under_way > 0 => {
+                Ok(None) if !is_over => {
                     thread::yield_now();
                     continue;
                 }
@@ -257,21 +271,21 @@ impl<'a> BlockSearch<'a, '_> {
             if let Some((output, (place, _))) = output.zip(job.retired.as_ref()) {
                 output.prefetch(*place);
             }
-            let interior = visitor.visit(setting, &mut visit, job.interior.take());
+            let interior = visitor.visit(&settings[end], &mut visit, job.interior.take());
             if let Some((place, retired)) = job.retired.take() {
                 if let Some(output) = output {
                     output.write(place, Some(&retired));
                 }
                 visitor.recycle(retired);
             }
-            finished = Some((job, interior));
+            finished = Some(((end, job), interior));
         }
         ControlFlow::Continue(())
     }
 
-    fn wants_help(&self, lead: &Lead, schedule: &Schedule) -> bool {
-        schedule.work > WORK_FOR_THREADS
-            && lead.threads < (schedule.queued() / QUEUED_PER_THREAD).min(MOST_THREADS)
+    fn wants_help(&self, lead: &Lead, ends: &Ends) -> bool {
+        ends.total(|end| end.work) > WORK_FOR_THREADS
+            && lead.threads < (ends.total(Schedule::queued) / QUEUED_PER_THREAD).min(MOST_THREADS)
             && lead.threads < self.control.thread_count()
     }
 
@@ -287,21 +301,21 @@ impl<'a> BlockSearch<'a, '_> {
     #[inline(always)]
     fn exchange(
         &self,
-        Shared { schedule, claim, halt }: &mut Shared<'_, '_>,
+        Shared { ends, claim, halt }: &mut Shared<'_, '_>,
         visit: &mut Visit,
-        finished: Option<(schedule::Job, Interior)>,
+        finished: Option<((usize, Job), Interior)>,
         pause: bool,
-    ) -> Result<Option<schedule::Job>, Halt> {
+    ) -> Result<Option<(usize, Job)>, Halt> {
         if let Some(halt) = *halt {
             return Err(halt);
         }
         if let Some((job, interior)) = finished {
-            schedule.finish(job, visit, interior, claim)?;
+            ends.finish(job, visit, interior, claim)?;
         }
-        if self.budget.is_some_and(|budget| budget.is_spent(schedule)) {
+        if self.budget.is_some_and(|budget| budget.is_spent(ends)) {
             return Err(Halt::OverBudget);
         }
-        Ok(if pause { None } else { schedule.take(visit, claim)? })
+        Ok(if pause { None } else { ends.take(visit, claim)? })
     }
 }
 
@@ -334,12 +348,13 @@ pub(crate) struct Explored<'a> {
 impl Explored<'_> {
     /// The distance of each goal.
     pub(crate) fn totals(&self) -> &[f64] {
-        &self.memory.schedule.totals
+        &self.memory.ends.schedules[0].totals
     }
 
     /// The distance of a cell, which is worked out again from the edges of its home.
     pub(crate) fn distance(&mut self, spot: Spot) -> f64 {
-        let (Memory { schedule, visitor, starts, recent }, place) = (&mut self.memory, home(spot));
+        let (Memory { ends, visitor, starts: [starts, _], recent }, place) =
+            (&mut self.memory, home(spot));
         let known = recent.iter().rposition(|recent| recent.0 == place).unwrap_or_else(|| {
             // A cell's neighbours lie in at most four blocks.
             if recent.len() == 8
@@ -348,7 +363,7 @@ impl Explored<'_> {
                 visitor.recycle(oldest);
             }
             let (setting, mut visit) = (Setting { starts, ..self.setting }, Visit::NONE);
-            let recalled = schedule.recall(place, &mut visit);
+            let recalled = ends.schedules[0].recall(place, &mut visit);
             recent.push((place, recalled.map(|kept| visitor.visit(&setting, &mut visit, kept))));
             recent.len() - 1
         });

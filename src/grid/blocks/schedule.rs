@@ -12,7 +12,7 @@ use crate::limits::memory::{self, Claim};
 
 /// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
 /// each step. This factor covers routes of ten thousand million steps.
-const SLACK: f64 = 1.0 + 1.0 / (1 << 19) as f64;
+pub(super) const SLACK: f64 = 1.0 + 1.0 / (1 << 19) as f64;
 /// The interiors that are kept however short the queue is.
 const FEWEST_KEPT: usize = 48;
 
@@ -64,7 +64,7 @@ pub(super) struct Schedule {
     any_goal: bool,
     max_cost: f64,
     /// No key above this can lower a distance that is wanted.
-    limit: f64,
+    pub(super) limit: f64,
     /// The jobs that threads have taken and not finished.
     pub(super) under_way: usize,
     pub(super) reached: u64,
@@ -95,15 +95,22 @@ impl Schedule {
         (self.max_cost, self.limit) = (query.max_cost, query.max_cost);
         (self.kept_bytes, self.under_way, self.reached, self.work, self.claimed) = (0, 0, 0, 0, 0);
 
-        let all = (self.size.0 + 1).saturating_mul(self.size.1 + 1);
-        if query.goals.is_empty() && query.max_cost == f64::INFINITY && self.nodes.capacity() < all
-        {
-            self.count_memory(all, claim)?;
-            (self.nodes, self.edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
-        }
         for &start in query.starts {
             let node = self.node(home(start), claim)?;
             self.enqueue(node, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Makes room for every block at once, for a search that will visit them all.
+    pub(super) fn expect_all(&mut self, claim: &mut Claim<'_>) -> Result<(), Stopped> {
+        let all = (self.size.0 + 1).saturating_mul(self.size.1 + 1);
+        if self.nodes.capacity() < all {
+            self.count_memory(all, claim)?;
+            let (mut nodes, mut edges) = (memory::with_capacity(all)?, memory::with_capacity(all)?);
+            nodes.append(&mut self.nodes);
+            edges.append(&mut self.edges);
+            (self.nodes, self.edges) = (nodes, edges);
         }
         Ok(())
     }
@@ -112,13 +119,34 @@ impl Schedule {
         self.queue.len()
     }
 
-    /// Takes the block with the least key, and puts its edges in `visit`. Gives `None` if no block
-    /// is worth a visit now. If no job is under way either, the search is over.
+    /// No block that is queued has a lesser key. It is infinite if none is worth a visit.
+    #[inline(always)]
+    pub(super) fn least_key(&self) -> f64 {
+        let key = self.queue.peek().map(|&(Reverse(key), _)| f64::from_bits(key));
+        key.filter(|&key| key <= self.limit * SLACK).unwrap_or(f64::INFINITY)
+    }
+
+    pub(super) fn has_goal(&self, place: Place) -> bool {
+        !at(&self.goals, place).is_empty()
+    }
+
+    /// Each [`Side`] of a block, where anything is known of it.
+    #[inline(always)]
+    pub(super) fn edges_of(&self, (row, column): Place) -> [Option<&Edge>; 4] {
+        let edges = |place| self.index.get(place).map(|node| &self.edges[node]);
+        let (this, below, right) =
+            (edges((row, column)), edges((row + 1, column)), edges((row, column + 1)));
+        [(this, 0), (below, 0), (this, 1), (right, 1)].map(|(edges, edge)| Some(&edges?[edge]))
+    }
+
+    /// Takes the block with the least key that `is_wanted` accepts, and puts its edges in `visit`.
+    /// Gives `None` if no block is worth a visit now.
     #[inline(always)]
     pub(super) fn take(
         &mut self,
         visit: &mut Visit,
         claim: &mut Claim<'_>,
+        is_wanted: impl Fn(&Self, Place) -> bool,
     ) -> Result<Option<Job>, Stopped> {
         let this = loop {
             let Some(&(Reverse(key), index)) = self.queue.peek() else { return Ok(None) };
@@ -128,7 +156,11 @@ impl Schedule {
             self.queue.pop();
             // A busy block keeps its key, and is queued again when it is released.
             if self.nodes[index].key.to_bits() == key && !self.nodes[index].is_busy {
-                break index;
+                // A block that holds a start may have nothing on its edges yet.
+                if key == 0 || is_wanted(self, self.nodes[index].place) {
+                    break index;
+                }
+                self.nodes[index].key = f64::INFINITY;
             }
         };
         let (row, column) = self.nodes[this].place;

@@ -94,6 +94,12 @@ fn assert_field(field: &Field, expected: &[f64], context: &str) {
     assert_eq!(wrong.map(|i| (i, field.distances()[i], expected[i])), None, "{context}");
 }
 
+/// Jump point search sums a route in another order. Every other engine gives a field's own bits.
+fn agree(total: Option<f64>, in_field: Option<f64>, engine: Engine) -> bool {
+    total == in_field
+        || engine == Engine::Jumps && total.zip(in_field).is_some_and(|(a, b)| is_close(a, b))
+}
+
 /// Checks fields, totals and routes from every engine, and that all agree to the last bit.
 fn assert_engines(
     plain: &Plain,
@@ -126,7 +132,7 @@ fn assert_engines(
         };
         let (solution, routes) = search.routes_in(&mut workspace).unwrap();
         for ((&goal, &total), route) in goals.iter().zip(&solution.totals).zip(routes) {
-            assert_eq!(total, field.get(goal), "{context}");
+            assert!(agree(total, field.get(goal), solution.engine), "{context}");
             assert_route(route, goal, total);
             let mut route = field.route(goal).unwrap().unwrap_or_default();
             assert_route(&route, goal, total);
@@ -140,9 +146,10 @@ fn assert_engines(
 
         let (solution, routes) = search.clone().any(true).routes().unwrap();
         let least = goals.iter().filter_map(|&goal| field.get(goal)).reduce(f64::min);
-        assert!(solution.totals.iter().flatten().eq(&least), "{context}");
+        let (mut found, engine) = (solution.totals.iter().flatten().copied(), solution.engine);
+        assert!(agree(found.next(), least, engine) && found.next().is_none(), "{context}");
         for ((&goal, total), route) in goals.iter().zip(solution.totals).zip(routes) {
-            assert!(total.is_none() || total == field.get(goal), "{context}");
+            assert!(total.is_none() || agree(total, field.get(goal), engine), "{context}");
             assert_route(&route, goal, total);
         }
     }
@@ -222,6 +229,8 @@ fn blocks_that_are_dropped_and_visited_again_on_any_number_of_threads() {
             let field = search.field().unwrap();
             assert_eq!(field.engine(), Engine::Blocks);
             assert!(field.distances() == expected.distances(), "{threads} threads, {rules:?}");
+            let alone = search.clone().to([cells[1]]).solve().unwrap();
+            assert_eq!(alone.totals, [expected.get(cells[1])], "{threads} threads, {rules:?}");
             for (&goal, route) in cells.iter().zip(search.routes().unwrap().1) {
                 assert!(is_close(plain.replay(rules, &route), expected.get(goal).unwrap()));
             }
@@ -278,6 +287,32 @@ fn the_nearest_start_is_one_that_gives_the_distance() {
             assert!(is_close(distance, field.distances()[cell]), "seed {seed}, cell {cell}");
         }
     }
+}
+
+#[test]
+fn cheap_roads_are_searched_from_both_ends() {
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let (rows, columns, scale) =
+            (rng.usize(130..300), rng.usize(130..300), rng.choice([1.0, 0.37]).unwrap());
+        let plain = Plain::from_fn(rows, columns, |row, column| match rng.u8(100..) {
+            _ if row % 70 == 0 || column % 90 == 0 => scale,
+            ..130 => -1.0,
+            ground => f64::from(ground) * scale,
+        });
+        let counts = [rng.choice([1, 1, 3]).unwrap(), rng.choice([1, 1, 1, 3]).unwrap()];
+        let [starts, goals] = counts.map(|count| open_cells(&plain, rng, count));
+        assert_engines(&plain, random_rules(rng), (&starts, &goals), f64::INFINITY, seed);
+    }
+
+    // From one end, this search would flood the roads, and need several times the memory.
+    let costs = Vec::from_iter(
+        (0..1500 * 1500).map(|i| if i / 1500 % 100 == 0 || i % 100 == 0 { 1u8 } else { 200 }),
+    );
+    let raster = Raster::new(1500, costs).unwrap();
+    let search = Search::new(&raster).from([Cell::new(700, 700)]).to([Cell::new(750, 750)]);
+    let search = search.control(Control::new().memory_limit(400 << 10));
+    assert_eq!(search.solve().unwrap().totals, [Some(50.0 + 50.0 * 200.0)]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn memory_limits_and_cancellation() {
             "{refused:?}"
         );
     }
-    for &engine in Engine::ALL {
+    for engine in [Engine::Auto, Engine::Blocks, Engine::Bucket, Engine::Radix] {
         let cancel = Control::new().observer(&|_| ControlFlow::Break(()));
         assert_eq!(
             search.clone().engine(engine).control(cancel).solve(),

@@ -2,6 +2,7 @@
 
 mod engines;
 mod forms;
+mod jumps;
 mod limits;
 mod model;
 mod reference;
