@@ -7,7 +7,7 @@ use super::grid::MAX_RISK;
 use super::sweep::{self, Sweeper};
 use super::view::View;
 use crate::grid::blocks::{self, BlockSearch, Budget, Explored};
-use crate::grid::{Buckets, ByteCosts, ByteField, Costs, Query, Radix, Rules, Spot};
+use crate::grid::{Buckets, ByteCosts, ByteField, Query, Radix, Rules, Spot};
 use crate::limits::memory::{Account, Claim};
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Stopped};
@@ -139,8 +139,7 @@ impl<'a> Engines<'a> {
                 Err(stopped) => return Err(stopped.into()),
             }
         }
-        let budget =
-            dijkstra_fits.then(|| Budget::of_dijkstra(self.view.size(), Rules::four(), true));
+        let budget = dijkstra_fits.then_some(Budget { per_cell: 2 });
         Ok(self.blocks(cpu, budget, wanted)?.map_or_else(|| self.dijkstra(wanted), Ok)?)
     }
 

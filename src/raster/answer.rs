@@ -293,8 +293,9 @@ impl Search<'_> {
         dijkstra_fits: bool,
     ) -> Result<Option<BlockSearch<'s, 's>>, Error> {
         let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
-        let budget = (self.engine == Engine::Auto && dijkstra_fits)
-            .then(|| Budget::of_dijkstra(costs.size(), query.rules, self.has_buckets(self.raster)));
+        let per_cell = (5 + 2 * u64::from(query.rules.diagonals))
+            * if self.has_buckets(self.raster) { 1 } else { 2 };
+        let budget = (self.engine == Engine::Auto && dijkstra_fits).then_some(Budget { per_cell });
         let search = BlockSearch { costs, query, cpu, control: self.control, account, budget };
         Ok(matches!(self.engine, Engine::Auto | Engine::Blocks).then_some(search))
     }

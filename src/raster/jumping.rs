@@ -3,12 +3,15 @@
 use super::answer::Found;
 use super::{Engine, Error, Raster, Search, fastest};
 use crate::grid::jumps::{Jumps, Planes, Trip};
-use crate::grid::{Cell, Query, slant};
+use crate::grid::{Cell, Query, slant, squared_distance};
 use crate::limits::memory::{self, Account};
 use crate::simd::Cpu;
 
 /// Each goal takes a search of its own, so beyond this many the block search is the faster.
 const MOST_GOALS: usize = 3;
+/// Among scattered walls there are so many jump points that the block search is the faster too,
+/// unless the goal is within this many cells.
+const NEAR: u64 = 64;
 
 impl Raster<'_> {
     /// Its open cells as bits, which the first jump point search packs.
@@ -38,7 +41,9 @@ impl Search<'_> {
             // A thin map's bits would be mostly padding.
             (Engine::Auto, None) => Ok(query.goals.len() <= MOST_GOALS
                 && size.0.min(size.1) >= 8
-                && account.claim(2 * Jumps::bytes(size)).is_ok()),
+                && account.claim(2 * Jumps::bytes(size)).is_ok()
+                && (squared_distance(query.starts[0], query.goals[0]) < NEAR * NEAR
+                    || !self.raster.planes()?.is_scattered)),
             _ => Ok(false),
         }
     }

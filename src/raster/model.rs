@@ -270,7 +270,7 @@ impl<'a> Raster<'a> {
 /// Whether `number` is the greatest `f32` or `f64`.
 #[inline(always)]
 pub(super) fn is_no_data(number: f64) -> bool {
-    (number >= GREATEST_SINGLE.start) & (number < GREATEST_SINGLE.end) | (number == f64::MAX)
+    GREATEST_SINGLE.contains(&number) | (number == f64::MAX)
 }
 
 impl fmt::Debug for Raster<'_> {

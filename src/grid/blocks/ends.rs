@@ -27,6 +27,8 @@ const WORK_ALONE: u64 = 1500;
 #[derive(Default)]
 pub(super) struct Ends {
     pub(super) schedules: [Schedule; 2],
+    /// The raster's rows and columns.
+    pub(super) size: (usize, usize),
     stage: Stage,
     /// No route that is wanted costs more than this.
     bound: f64,
@@ -67,6 +69,7 @@ impl Ends {
     ) -> Result<(), Stopped> {
         (self.stage, self.bound) =
             (if is_both { Stage::Apart } else { Stage::OneEnd }, query.max_cost);
+        self.size = size;
         self.schedules[0].begin(size, query, claim)?;
         if query.goals.is_empty() && query.max_cost == f64::INFINITY {
             self.schedules[0].expect_all(claim)?;

@@ -71,10 +71,14 @@ impl<'a, T: Lane> Layout<'a, T> {
         row: usize,
         offers: &[T; SIDE],
     ) -> u32 {
-        let old = Row::<S, T, K>::load(simd, &self.distances.0[row]);
-        let new = old.min(Row::load(simd, offers));
-        new.store(&mut self.distances.0[row]);
-        new.below(old)
+        let mut same = [0; K];
+        for (i, same) in same.iter_mut().enumerate() {
+            let old = Part::<S, T>::load(simd, &self.distances.0[row], i);
+            let new = old.min(Part::load(simd, offers, i));
+            new.store(&mut self.distances.0[row], i);
+            *same = new.same_as(old);
+        }
+        differing(same)
     }
 
     /// One pass down and one up. They share a loop, where each hides the other's latency.
@@ -136,27 +140,74 @@ impl<'a, T: Lane> Layout<'a, T> {
         simd: S,
         steps: Steps,
         (from, to): (usize, usize),
-        carried: &mut Row<S, T, K>,
+        carried: &mut [Part<S, T>; K],
     ) -> u32 {
-        let (left, entered) =
-            (Row::load(simd, &self.costs.0[from]), Row::load(simd, &self.costs.0[to]));
-        let (old, [along, sideways, diagonal]) =
-            (Row::load(simd, &self.distances.0[to]), steps.lengths);
-        let new = old.min(carried.leave(steps, left, along).enter(simd, steps, entered, along));
-        let other = if !steps.diagonals {
-            let beside = new.leave(steps, entered, sideways).least_beside(simd);
-            beside.enter(simd, steps, entered, sideways)
-        } else if steps.cuts_corners {
-            let beside = carried.leave(steps, left, diagonal).least_beside(simd);
-            beside.enter(simd, steps, entered, diagonal)
-        } else {
-            // The cells beside the step lie under its start, and over its end.
-            let slanted = carried.leave(steps, left, diagonal).unless_wall(simd, entered);
-            slanted.least_beside(simd).enter(simd, steps, entered.unless_wall(simd, left), diagonal)
-        };
-        *carried = new.min(other);
-        carried.store(&mut self.distances.0[to]);
-        carried.below(old)
+        let Self { distances: Square(distances), costs: Square(costs), .. } = self;
+        let ([along, sideways, diagonal], far) = (steps.lengths, Part::<S, T>::far(simd));
+        // The row is worked through from left to right, so that few vectors are live at once. This
+        // takes the straight steps into vector `$i`, and starts the others that go on beside it.
+        macro_rules! begin {
+            ($i:expr) => {{
+                let (left, entered) =
+                    (Part::load(simd, &costs[from], $i), Part::load(simd, &costs[to], $i));
+                let old = Part::load(simd, &distances[to], $i);
+                let above = if const { K == 1 || S::u8s::LEN == 64 } {
+                    carried[$i]
+                } else {
+                    // Two rows would not fit the registers.
+                    Part::load(simd, &distances[from], $i)
+                };
+                let new = old.min(above.leave(steps, left, along).enter(steps, entered, along));
+                match (steps.diagonals, steps.cuts_corners) {
+                    (false, _) => [old, new, new.leave(steps, entered, sideways), entered],
+                    (true, true) => [old, new, above.leave(steps, left, diagonal), entered],
+                    // The cells beside a diagonal step lie under its start, and over its end.
+                    (true, false) => {
+                        let begun = above.leave(steps, left, diagonal).unless_wall(entered);
+                        [old, new, begun, entered.unless_wall(left)]
+                    }
+                }
+            }};
+        }
+        let (mut before, mut this, mut same) = (far, begin!(0), [0; K]);
+        for i in 0..K {
+            let next = if i + 1 < K { begin!(i + 1) } else { [far; 4] };
+            let [old, new, begun, entered] = this;
+            let beside =
+                Part(to_next_lane(before.0, begun.0).min(to_previous_lane(begun.0, next[2].0)));
+            let length = if steps.diagonals { diagonal } else { sideways };
+            carried[i] = new.min(beside.enter(steps, entered, length));
+            carried[i].store(&mut distances[to], i);
+            same[i] = carried[i].same_as(old);
+            (before, this) = (begun, next);
+        }
+        differing(same)
+    }
+
+    /// Whether no straight step out of a dirty row helps.
+    #[inline(always)]
+    fn is_settled<S: Simd, const K: usize>(&self, simd: S, steps: Steps) -> bool {
+        let (Square(distances), Square(costs)) = (&*self.distances, self.costs);
+        let (mut helps, along) = (Part::<S, T>::far(simd).0.simd_lt(T::FAR), steps.lengths[0]);
+        for (mut dirty, step) in
+            [(self.dirty_down & !(1 << (SIDE - 1)), 1), (self.dirty_up & !1, SIDE - 1)]
+        {
+            while dirty != 0 {
+                let from = dirty.trailing_zeros() as usize;
+                let to = (from + step) % SIDE;
+                for i in 0..K {
+                    let begun = Part::<S, T>::load(simd, &distances[from], i).leave(
+                        steps,
+                        Part::load(simd, &costs[from], i),
+                        along,
+                    );
+                    let offer = begun.enter(steps, Part::load(simd, &costs[to], i), along);
+                    helps |= offer.0.simd_lt(Part::<S, T>::load(simd, &distances[to], i).0);
+                }
+                dirty &= dirty - 1;
+            }
+        }
+        !helps.any_true()
     }
 }
 
@@ -166,8 +217,8 @@ struct Pass<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> {
     row: usize,
     after_dirty: usize,
     goes_on: bool,
-    /// The distances of `row`, which stay in registers.
-    carried: Row<S, T, K>,
+    /// The distances of `row`, which stay in registers where they fit.
+    carried: [Part<S, T>; K],
     lowered: Marks,
 }
 
@@ -181,11 +232,15 @@ impl<S: Simd, T: Lane, const K: usize, const UPWARDS: bool> Pass<S, T, K, UPWARD
     fn new(simd: S, layout: &Layout<'_, T>) -> Self {
         let dirty = if UPWARDS { layout.dirty_up.reverse_bits() } else { layout.dirty_down };
         let row = dirty.trailing_zeros() as usize;
+        let mut carried = [Part::far(simd); K];
+        for (i, part) in carried.iter_mut().enumerate() {
+            *part = Part::load(simd, &layout.distances.0[Self::index(row)], i);
+        }
         Self {
             row,
             after_dirty: SIDE - dirty.leading_zeros() as usize,
             goes_on: row < SIDE - 1,
-            carried: Row::load(simd, &layout.distances.0[Self::index(row)]),
+            carried,
             lowered: Marks::default(),
         }
     }
@@ -232,6 +287,10 @@ pub(super) fn relax<'a, S: Simd, T: Lane, const K: usize, const N: usize>(
         std::mem::swap(&mut this, &mut other);
         steps.lengths.swap(0, 1);
         work += COST_OF_A_TURN;
+        // These passes tried every diagonal step out of the cells that were waiting in either layout.
+        if steps.diagonals && changed.rows == 0 && this.is_settled::<S, K>(simd, steps) {
+            break;
+        }
     }
 
     work
@@ -271,45 +330,36 @@ pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
     }
 }
 
-/// One row of a block, in `K` vectors.
+/// One vector of a row. A closure would not be compiled for the backend, so loops take these in turn.
 #[derive(Clone, Copy)]
-struct Row<S: Simd, T: Lane, const K: usize>([T::Vector<S>; K]);
+struct Part<S: Simd, T: Lane>(T::Vector<S>);
 
-/// Replaces each vector `$i` of a row. A closure would not be compiled for the backend.
-macro_rules! each {
-    ($row:expr, $i:ident => $vector:expr) => {{
-        let mut vectors = $row.0;
-        for ($i, vector) in vectors.iter_mut().enumerate() {
-            *vector = $vector;
-        }
-        Row(vectors)
-    }};
-}
-
-impl<S: Simd, T: Lane, const K: usize> Row<S, T, K> {
-    const LANES: usize = SIDE / K;
+impl<S: Simd, T: Lane> Part<S, T> {
+    const LANES: usize = <T::Vector<S>>::LEN;
 
     #[inline(always)]
-    fn load(simd: S, cells: &[T; SIDE]) -> Self {
-        let far = Self([SimdBase::splat(simd, T::FAR); K]);
-        each!(far, i => SimdBase::from_slice(simd, &cells[i * Self::LANES..][..Self::LANES]))
+    fn far(simd: S) -> Self {
+        Self(SimdBase::splat(simd, T::FAR))
     }
 
     #[inline(always)]
-    fn store(self, cells: &mut [T; SIDE]) {
-        for (i, vector) in self.0.iter().enumerate() {
-            vector.store_slice(&mut cells[i * Self::LANES..][..Self::LANES]);
-        }
+    fn load(simd: S, row: &[T; SIDE], i: usize) -> Self {
+        Self(SimdBase::from_slice(simd, &row[i * Self::LANES..][..Self::LANES]))
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut [T; SIDE], i: usize) {
+        self.0.store_slice(&mut row[i * Self::LANES..][..Self::LANES]);
     }
 
     #[inline(always)]
     fn min(self, other: Self) -> Self {
-        each!(self, i => self.0[i].min(other.0[i]))
+        Self(self.0.min(other.0))
     }
 
     #[inline(always)]
     fn pay(self, costs: Self, length: f64) -> Self {
-        each!(self, i => T::add(self.0[i], T::stretch(costs.0[i], length)))
+        Self(T::add(self.0, T::stretch(costs.0, length)))
     }
 
     /// These distances after the first half of a step, out of cells of these `costs`.
@@ -320,35 +370,25 @@ impl<S: Simd, T: Lane, const K: usize> Row<S, T, K> {
 
     /// The same for the second half.
     #[inline(always)]
-    fn enter(self, simd: S, steps: Steps, costs: Self, length: f64) -> Self {
-        if steps.pays_entered { self.pay(costs, length) } else { self.unless_wall(simd, costs) }
+    fn enter(self, steps: Steps, costs: Self, length: f64) -> Self {
+        if steps.pays_entered { self.pay(costs, length) } else { self.unless_wall(costs) }
     }
 
     /// `FAR` wherever `costs` has a wall.
     #[inline(always)]
-    fn unless_wall(self, simd: S, costs: Self) -> Self {
-        let far = <T::Vector<S>>::splat(simd, T::FAR);
-        each!(self, i => costs.0[i].simd_eq(far).select(far, self.0[i]))
+    fn unless_wall(self, costs: Self) -> Self {
+        Self(costs.0.simd_eq(T::FAR).select(costs.0, self.0))
     }
 
-    /// For each cell, the lesser of those to its left and its right.
+    /// A bit for each lane that equals `old`.
     #[inline(always)]
-    fn least_beside(self, simd: S) -> Self {
-        let far = <T::Vector<S>>::splat(simd, T::FAR);
-        each!(self, i => {
-            let before = if i > 0 { self.0[i - 1] } else { far };
-            let after = if i + 1 < K { self.0[i + 1] } else { far };
-            to_next_lane(before, self.0[i]).min(to_previous_lane(self.0[i], after))
-        })
+    fn same_as(self, old: Self) -> u64 {
+        self.0.simd_eq(old.0).to_bitmask()
     }
+}
 
-    /// The columns that differ from `old`, which is nowhere less.
-    #[inline(always)]
-    fn below(self, old: Self) -> u32 {
-        let mut same = 0;
-        for i in 0..K {
-            same |= self.0[i].simd_eq(old.0[i]).to_bitmask() << (i * Self::LANES);
-        }
-        !same as u32
-    }
+/// The columns of a row that are not the `same`.
+#[inline(always)]
+fn differing<const K: usize>(same: [u64; K]) -> u32 {
+    !same.iter().rev().fold(0, |all, &bits| (all << (SIDE / K)) + bits) as u32
 }

@@ -71,28 +71,17 @@ pub(crate) fn bytes_for(cells: u64) -> u64 {
 /// How much work a block search may do before it hands over, in rows of 16-bit lanes.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    at_first: u64,
-    per_cell_reached: u64,
+    /// The work that takes as long as the next engine does over one cell.
+    pub(crate) per_cell: u64,
 }
 
 impl Budget {
-    /// The time that Dijkstra's search would take over the same cells, and a little more: a
-    /// sixteenth of its time on the whole raster, or a few visits.
-    pub(crate) fn of_dijkstra(
-        (rows, columns): (usize, usize),
-        rules: Rules,
-        has_buckets: bool,
-    ) -> Self {
-        let per_cell_reached = (if has_buckets { 2 } else { 10 })
-            + 2 * u64::from(rules.diagonals)
-            + u64::from(rules.mean);
-        let cells = rows as u64 * columns as u64;
-        Self { at_first: 2000 + cells * per_cell_reached / 16, per_cell_reached }
-    }
-
-    fn is_spent(self, ends: &Ends) -> bool {
-        ends.total(|end| end.work)
-            > self.at_first + self.per_cell_reached * ends.total(|end| end.reached)
+    /// A search of so many `cells` may be a little behind at first. The further it has come, the
+    /// more it would lose by starting again, so the further behind it may be.
+    fn is_spent(self, ends: &Ends, cells: f64) -> bool {
+        let (work, reached) = (ends.total(|end| end.work), ends.total(|end| end.reached) as f64);
+        work as f64
+            > 2000.0 + cells / 8.0 + self.per_cell as f64 * reached * (1.0 + reached / cells)
     }
 }
 
@@ -312,7 +301,8 @@ impl<'a> BlockSearch<'a, '_> {
         if let Some((job, interior)) = finished {
             ends.finish(job, visit, interior, claim)?;
         }
-        if self.budget.is_some_and(|budget| budget.is_spent(ends)) {
+        let (rows, columns) = ends.size;
+        if self.budget.is_some_and(|budget| budget.is_spent(ends, rows as f64 * columns as f64)) {
             return Err(Halt::OverBudget);
         }
         Ok(if pause { None } else { ends.take(visit, claim)? })

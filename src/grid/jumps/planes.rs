@@ -29,6 +29,8 @@ pub(super) const FORWARD: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0
 #[derive(Clone)]
 pub(crate) struct Planes {
     pub(super) size: (usize, usize),
+    /// Whether, when it was packed, it had many walls and most of them stood alone.
+    pub(crate) is_scattered: bool,
     words: Vec<Word>,
     frames: [Frame; 4],
 }
@@ -118,7 +120,7 @@ impl Planes {
             ..frame
         });
         let (words, frames) = (memory::zeroed(len)?, [right, below, left, above]);
-        let mut this = Self { size: (rows, columns), words, frames };
+        let mut this = Self { size: (rows, columns), is_scattered: false, words, frames };
         with_vectors!(cpu, simd => this.pack(simd, flat));
         Ok(this)
     }
@@ -147,6 +149,14 @@ impl Planes {
         for direction in 0..4 {
             self.mark_stops(direction, (0, 0), (rows - 1, columns - 1));
         }
+        // A wall that stands alone makes two jump points in each direction.
+        let (cells, plane) = (rows * columns, &self.words[..below.origin / 64 - below.stride]);
+        let count = |bits: fn(&Word) -> u64| {
+            plane.iter().map(|word| bits(word).count_ones() as usize).sum()
+        };
+        let (open, points): (usize, usize) =
+            (count(|word| word.open), count(|word| word.open & word.stop));
+        self.is_scattered = points > cells / 16 && points / 6 > (cells - open) / 5;
     }
 
     /// Works out the stops of the lines from the one through `first` to the one through `last`.
