@@ -102,9 +102,10 @@ impl<'a> Raster<'a> {
     pub fn with_walls(mut self, values: &[f64]) -> Result<Self, Error> {
         let number = self.array.layout().number;
         for value in values.iter().map(|&value| number.round(value)) {
-            if value == 0.0 && self.scale.is_none() {
+            if value == 0.0 {
                 self.zeros = Zeros::Walls;
-            } else if !self.wall_values.contains(&value) {
+            }
+            if !self.wall_values.contains(&value) {
                 // Each is one more pass over every cell that is read.
                 if self.wall_values.len() == 256 {
                     return Err(Error::WallValues);
@@ -236,7 +237,7 @@ impl<'a> Raster<'a> {
         };
         let ((factor, offset), floor) = (self.scale.unwrap_or((1.0, 0.0)), self.floor());
         with_vectors!(fastest(), _simd => {
-            for &wall in &self.wall_values {
+            for &wall in self.wall_values.iter().filter(|&&wall| wall * factor + offset >= floor) {
                 for cell in &mut *out {
                     *cell = if *cell == wall { f64::INFINITY } else { *cell };
                 }

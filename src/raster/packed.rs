@@ -75,7 +75,8 @@ impl Raster<'_> {
         if !self.masks.is_empty() || self.scale.is_some() {
             return None;
         }
-        let mut walls = self.wall_values.iter().filter(|wall| (0.0..f64::INFINITY).contains(*wall));
+        let open = self.floor()..f64::INFINITY;
+        let mut walls = self.wall_values.iter().filter(|wall| open.contains(wall));
         match self.array.layout().number {
             Number::U8 | Number::Bool => {
                 let zero = (self.zeros == Zeros::Walls).then_some(&0.0);
