@@ -16,6 +16,8 @@ Steps = tuple[bool, float, bool, bool, float, float]
 SQRT_2 = math.sqrt(2)
 # NumPy would take each of these for one object.
 _COLLECTIONS = (Iterator, Set, ValuesView)
+# `float` would accept each of these.
+_NO_NUMBERS = (str, bytes, np.complexfloating)
 
 
 def flag(name: str, value: Any) -> bool:
@@ -27,10 +29,9 @@ def flag(name: str, value: Any) -> bool:
 
 
 def number(name: str, value: Any) -> float:
-    if type(value) is float:
-        return value
     try:
-        if isinstance(value, (str, bytes, np.complexfloating)) or getattr(value, "ndim", None):
+        is_plain = type(value) is float or type(value) is int
+        if not is_plain and (isinstance(value, _NO_NUMBERS) or getattr(value, "ndim", None)):
             raise TypeError
         return float(value)
     except (TypeError, ValueError):
@@ -44,9 +45,7 @@ def limit(max_cost: Any) -> float:
 
 
 def count(name: str, value: Any, most: int) -> int:
-    """A whole number from 1, cut down to `most`. It is 0 for None."""
-    if value is None:
-        return 0
+    """A whole number from 1, cut down to `most`."""
     try:
         whole = operator.index(value)
     except TypeError:
@@ -57,7 +56,7 @@ def count(name: str, value: Any, most: int) -> int:
 
 
 def threads(value: Any) -> int:
-    return count("threads", value, 1 << 16)
+    return 0 if value is None else count("threads", value, 1 << 16)
 
 
 def steps(neighbours: Any, diagonal: Any, mean: Any, corner_cutting: Any, cell_size: Any) -> Steps:
@@ -170,6 +169,11 @@ def cells(name: str, value: Any, shape: tuple[int, ...]) -> NDArray[np.int64]:
         listed = np.array(value, np.int64)
         if not np.ma.is_masked(value) and ((listed >= 0) & (listed < shape)).all():
             return listed
+    if type(value) is tuple and len(value) == 2 and all(type(it) is np.ndarray for it in value):
+        raise ValueError(
+            f"{name} could be two cells, or their rows and their columns as np.nonzero gives them: "
+            "give a list of cells, as np.argwhere does"
+        )
     if hasattr(value, "__array__"):
         value = np.asanyarray(value).tolist()
     if not isinstance(value, Iterable):

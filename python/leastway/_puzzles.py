@@ -30,7 +30,7 @@ def solve(
         text = text.encode(errors="replace")
     elif not isinstance(text, (bytes, bytearray, memoryview)):
         raise TypeError(f"text must be the input, as str or bytes, and not {type(text).__name__}")
-    most_bytes = _arguments.count("max_memory", max_memory, 1 << 62) or None
+    most_bytes = None if max_memory is None else _arguments.count("max_memory", max_memory, 1 << 62)
     return _core.solve(bytes(text), _arguments.threads(threads), most_bytes, _warn)
 
 

@@ -46,6 +46,14 @@ impl Costs {
     }
 }
 
+/// On an array of up to this many cells, getting memory is a good part of a route's time.
+const FEW_CELLS: usize = 1 << 14;
+
+thread_local! {
+    /// The memory of the last such route. It holds no answers.
+    static SPARE: std::cell::Cell<Option<Box<Workspace>>> = const { std::cell::Cell::new(None) };
+}
+
 /// A route across the caller's array, which is read where it lies.
 #[pyfunction]
 pub fn route(
@@ -59,7 +67,11 @@ pub fn route(
     let found = run::sized(py, costs.cells(), move |control| {
         let raster = costs.raster(&steps).map_err(errors::raster)?;
         let search = Search::new(&raster).max_cost(max_cost).control(control.threads(threads));
-        route_in(search, ends, &mut Workspace::default())
+        if costs.cells() > FEW_CELLS {
+            return route_in(search, ends, &mut Workspace::default());
+        }
+        let mut workspace = SPARE.take().unwrap_or_default();
+        route_in(search, ends, &mut workspace).inspect(|_| SPARE.set(Some(workspace)))
     })?;
     Ok(found.map(|(cost, cells)| (cost, arrays::give(py, cells))))
 }

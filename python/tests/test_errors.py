@@ -61,6 +61,7 @@ def test_a_bad_argument(error: type[Exception], name: str, value: Any) -> None:
     ("error", "starts"),
     [
         *((ValueError, starts) for starts in ([], ONES * 0, ONES / 2, ONES[:2] > 0, [(1, 1)])),
+        (ValueError, np.nonzero(np.diag([1, 0, 1]))),
         *((TypeError, starts) for starts in (None, 3, [(0.5, 0)], "ab", [0, 1, 2], ONES[:, :2])),
         *((IndexError, starts) for starts in ([(0, 0), (3, 0)], np.array([[0, -1]]), (0, 3))),
     ],

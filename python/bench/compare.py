@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 import dijkstra3d
 import numpy as np
@@ -117,19 +118,24 @@ def small_routes() -> None:
             print(f"{name}, {neighbours}:", ", ".join(f"{who} {t * 1e6:.1f}" for who, t in times))
 
 
-def short_routes() -> None:
+def short_times(costs: np.ndarray, **rules: Any) -> dict[str, float]:
     # The same ground lies round the route in both.
-    costs = np.random.default_rng(1).integers(1, 10, (4000, 4000), np.uint8)
-    small, large = leastway.Grid(costs[:100, :100], threads=1), leastway.Grid(costs, threads=1)
-    ends = (50, 50), (52, 52)
+    small, large = (leastway.Grid(part, threads=1, **rules) for part in (costs[:100, :100], costs))
+    ends = (50, 50), (50, 54)
     assert small.route(*ends).cost == large.route(*ends).cost
-    times = race(
-        {"small": lambda: small.route(*ends), "large": lambda: large.route(*ends)}, 20, 200
-    )
-    print(
-        f"A route of 5 cells on a Grid: {times['small'] * 1e6:.1f} µs on 100 x 100, "
-        f"{times['large'] * 1e6:.1f} µs on 4,000 x 4,000, {times['large'] / times['small']:.2f}x"
-    )
+    return race({"small": lambda: small.route(*ends), "large": lambda: large.route(*ends)}, 20, 200)
+
+
+def short_routes() -> None:
+    print("A route of 5 cells on a Grid, in µs: on 100 x 100, on 4,000 x 4,000, and the ratio")
+    noise = np.random.default_rng(1).uniform(1, 10, (4000, 4000))
+    for name, times in {
+        "bytes": short_times(noise.astype(np.uint8)),
+        "floats": short_times(noise, neighbours=8, mean=True),
+        "open floor": short_times(noise > 0, neighbours=8, corner_cutting=False),
+    }.items():
+        small, large = times.values()
+        print(f"{name:18}{small * 1e6:8.1f}{large * 1e6:8.1f}{large / small:7.2f}x")
 
 
 def peak_bytes() -> int:
