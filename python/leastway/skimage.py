@@ -277,4 +277,5 @@ def _limit(
         return math.inf
     totals = grid.totals(starts, np.array(goals, np.int64), not finds_all)
     costs = [math.inf if total is None else total for total in totals]
-    return max(costs) if finds_all else min(costs)
+    # A cell that ties with the last end may be rounded either way.
+    return (max(costs) if finds_all else min(costs)) * (1 + 1e-12)
