@@ -117,6 +117,10 @@ impl Binary {
                 Some((worker, life)) => (worker, Some(life)),
                 None => (binary.start(&id)?, None),
             };
+            if life.is_none() {
+                worker.ask("0")?;
+            }
+            worker.follow()?;
             let reply = worker.ask(&runs.to_string())?;
             let mut times = reply.split(' ').flat_map(str::parse).map(Duration::from_nanos);
             let elapsed = times.next().ok_or(Failure::Crashed(format!("it replied {reply:?}")))?;
@@ -146,6 +150,28 @@ struct Worker {
 }
 
 impl Worker {
+    /// Brings the worker to the core that we are on, and then frees it to use any.
+    ///
+    /// Left alone, each worker keeps to a core of its own, and one core can be much slower than
+    /// another for seconds on end.
+    fn follow(&mut self) -> Result<(), Failure> {
+        #[cfg(target_os = "linux")]
+        // SAFETY: zeros are an empty set, each call is given the size of its set, and the core is
+        // checked to lie within one. A refusal only leaves the worker where it is.
+        unsafe {
+            let [mut all, mut one] = [std::mem::zeroed::<libc::cpu_set_t>(); 2];
+            let (id, size, core) =
+                (self.child.id() as i32, size_of_val(&all), libc::sched_getcpu());
+            if (core as usize) < 8 * size && libc::sched_getaffinity(id, size, &mut all) == 0 {
+                libc::CPU_SET(core as usize, &mut one);
+                libc::sched_setaffinity(id, size, &one);
+                self.ask("0")?;
+                libc::sched_setaffinity(id, size, &all);
+            }
+        }
+        Ok(())
+    }
+
     /// The reply to `request`, without its first word.
     fn ask(&mut self, request: &str) -> Result<String, Failure> {
         // If the worker has ended, its output or its status says why.
