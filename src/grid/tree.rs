@@ -1,5 +1,7 @@
 //! Every cell's step towards its start, from a whole field, and the start that those steps lead to.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
@@ -9,19 +11,21 @@ use crate::limits::memory::{self, Claim};
 use crate::limits::pages::Pages;
 use crate::simd::{Cpu, with_vectors};
 
-/// A byte for each cell: the index in [`OFFSETS`] of its step, or one of the three values below.
+/// A byte for each cell: the index in [`OFFSETS`] of its step, or else `START` or a value above it.
 pub(crate) struct Tree {
     codes: Pages<u8>,
     columns: usize,
 }
 
+const LEFT: u8 = 2;
+const RIGHT: u8 = 3;
 const START: u8 = 8;
 const UNREACHED: u8 = 9;
 /// A reached cell with no nearer neighbour. None is left once level ground has been crossed.
 const LEVEL: u8 = 10;
 
 /// The columns that are worked on at a time, so that three rows of them stay in the cache.
-const STRIP: usize = 256;
+const STRIP: usize = 1024;
 
 /// A strip of one row and the cell on each side of it, which is a wall outside the raster.
 #[derive(Clone, Copy)]
@@ -50,12 +54,8 @@ impl Tree {
     ) -> Result<Self, Stopped> {
         let Flat { rows, columns, .. } = ground.flat;
         let mut codes = Pages::zeroed(rows * columns)?;
-        // Short bands keep the rows that are read at once within a few pages.
-        for top in (0..rows).step_by(32) {
-            for left in (0..columns).step_by(STRIP) {
-                let band = top..rows.min(top + 32);
-                with_vectors!(cpu, simd => ground.descend(simd, band, left, &mut codes));
-            }
+        for left in (0..columns).step_by(STRIP) {
+            with_vectors!(cpu, simd => ground.descend(simd, left, &mut codes));
         }
         starts.for_each(|(row, column)| codes[row * columns + column] = START);
         let mut tree = Self { codes, columns };
@@ -103,60 +103,61 @@ impl Tree {
         Ok(())
     }
 
-    /// For every cell, the label of the start that its steps lead to, or else `unreached`.
-    pub(crate) fn labels(
-        &self,
-        starts: &[(Spot, u32)],
-        unreached: u32,
-    ) -> Result<Vec<u32>, Stopped> {
+    /// For every cell, the label of the start that its steps lead to, or else `u32::MAX`. Each label
+    /// must be below 2³¹.
+    pub(crate) fn labels(&self, starts: &[(Spot, u32)]) -> Result<Vec<u32>, Stopped> {
+        // Each cell links to one further along its way, until it has a label plus `KNOWN`.
+        const KNOWN: u32 = 1 << 31;
         let (codes, columns, cells) = (&*self.codes, self.columns, self.codes.len());
-        let slots = u32::try_from(cells + 1 + starts.len())
-            .map_err(|_| Stopped::IndexFull { what: "cells", most: u32::MAX.into() })?;
-        // Each cell links to one further along its way. After the cells comes a slot for those not
-        // reached, and one for each start. A slot links to itself.
-        let mut links: Vec<u32> = memory::with_capacity(slots as usize)?;
-        let mut moves = [0; 16];
-        for (step, (down, across)) in moves.iter_mut().zip(OFFSETS) {
-            *step = (down * columns as isize + across) as u32;
+        if cells > KNOWN as usize {
+            return Err(Stopped::IndexFull { what: "cells", most: KNOWN.into() });
         }
-        links.extend((0u32..).zip(codes).map(|(cell, &code)| {
-            let next = cell.wrapping_add(moves[usize::from(code % 16)]);
-            if code < START { next } else { cells as u32 }
-        }));
-        links.extend(cells as u32..slots);
-        for (slot, &((row, column), _)) in (cells as u32 + 1..).zip(starts) {
-            links[row * columns + column] = slot;
+        let mut links: Vec<u32> = memory::zeroed(cells)?;
+        for &((row, column), label) in starts {
+            links[row * columns + column] = KNOWN | label;
+        }
+        // For each code: what it adds to the cell, and whether that cell's link has been made.
+        let mut moves = [(0, true); 16];
+        for (step, (down, across)) in moves.iter_mut().zip(OFFSETS) {
+            *step = (down * columns as isize + across, down < 0);
         }
 
-        // Going down, each link takes over that of its target, which skips all steps upwards and
-        // sideways without a branch. Going up then does the same for steps downwards. Only a way
-        // that turns up and down several times is still followed, and is shortened as it is.
-        for first in (0..cells).step_by(columns) {
-            for cell in first..first + columns {
-                links[cell] = links[links[cell] as usize];
+        // Going down, each cell takes over the link of the next on its way, which skips all steps
+        // upwards and sideways without a branch.
+        for (first, codes) in (0..).step_by(columns).zip(codes.chunks(columns)) {
+            let mut link = 0;
+            for (cell, &code) in (first..).zip(codes) {
+                let (step, is_made) = moves[usize::from(code % 16)];
+                let next = usize::wrapping_add_signed(cell, step);
+                let made = links[select_unpredictable(is_made, next, cell)];
+                let own = select_unpredictable(is_made, made, next as u32);
+                let own = select_unpredictable(code > START, u32::MAX, own);
+                link = select_unpredictable(code == LEFT, link, own);
+                links[cell] = link;
             }
-            for cell in (first..first + columns).rev() {
-                links[cell] = links[links[cell] as usize];
+            for (own, &code) in links[first..][..columns].iter_mut().zip(codes).rev() {
+                link = select_unpredictable(code == RIGHT, link, *own);
+                *own = link;
             }
         }
+        // Going up does the same for steps downwards. Only a way that turns up and down several
+        // times is still followed, and is shortened as it is.
         for cell in (0..cells).rev() {
-            let mut last = links[links[cell] as usize];
-            if (last as usize) < cells {
-                while (last as usize) < cells {
+            let link = links[cell];
+            let mut last = links[select_unpredictable(link < KNOWN, link as usize, cell)];
+            if last < KNOWN {
+                while last < KNOWN {
                     last = links[last as usize];
                 }
-                let mut passed = cell;
-                while passed < cells {
-                    passed = std::mem::replace(&mut links[passed], last) as usize;
+                let mut passed = link;
+                while passed < KNOWN {
+                    passed = std::mem::replace(&mut links[passed as usize], last);
                 }
             }
             links[cell] = last;
         }
-        links.truncate(cells);
-        for link in &mut links {
-            *link = starts
-                .get((*link as usize).wrapping_sub(cells + 1))
-                .map_or(unreached, |start| start.1);
+        for (link, &code) in links.iter_mut().zip(codes) {
+            *link = if code > START { u32::MAX } else { *link - KNOWN };
         }
         Ok(links)
     }
@@ -206,25 +207,19 @@ impl Ground<'_> {
     /// Finds the first tight step to a nearer neighbour for each cell of a strip. The sums are
     /// those of [`Steps::after`]: adding 0 for a cell that is not paid for changes nothing.
     #[inline(always)]
-    fn descend<S: Simd>(
-        &self,
-        simd: S,
-        rows: std::ops::Range<usize>,
-        left: usize,
-        codes: &mut [u8],
-    ) {
+    fn descend<S: Simd>(&self, simd: S, left: usize, codes: &mut [u8]) {
         let (steps, columns) = (self.steps, self.flat.columns);
         let factors = |pays: bool| steps.lengths.map(|length| if pays { length } else { 0.0 });
         let (leaving, entering) = (factors(steps.pays_left), factors(steps.pays_entered));
         let far = [f64::INFINITY; STRIP + 2];
         let mut lines = [Line { distances: far, costs: far }; 3];
         let [mut above, mut here, mut below] = lines.each_mut();
-        self.load(rows.start.wrapping_sub(1), left, here);
-        self.load(rows.start, left, below);
-        for row in rows {
+        self.load(0, left, below);
+        let mut found = [0.0; STRIP];
+        for row in 0..self.flat.rows {
             (above, here, below) = (here, below, above);
             self.load(row + 1, left, below);
-            let (lines, mut found) = ([&*above, &*here, &*below], [0.0; STRIP]);
+            let lines = [&*above, &*here, &*below];
             let width = STRIP.min(columns - left);
             for (i, found) in
                 found.as_chunks_mut::<8>().0.iter_mut().enumerate().take(width.div_ceil(8))

@@ -296,16 +296,16 @@ impl<'a> Array<'a> {
             U32: |bytes| u32::from_ne_bytes(bytes).into(),
             I32: |bytes| i32::from_ne_bytes(bytes).into(),
             U64: |bytes| u64::from_ne_bytes(bytes) as f64,
-            I64: |bytes| i64::from_ne_bytes(bytes) as f64,
+            I64: |bytes| widened(i64::from_ne_bytes(bytes)),
             F16: |bytes| f16::from_ne_bytes(bytes).into(),
             F32: |bytes| f32::from_ne_bytes(bytes).into(),
             F64: f64::from_ne_bytes,
         }
     }
 
-    /// Puts infinity in `out` wherever this array of bytes is not 0, for the same rectangle.
+    /// Makes walls in `out` wherever this array of bytes is not 0, for the same rectangle.
     pub(super) fn mask(&self, origin: Spot, width: usize, out: &mut [f64]) {
-        self.merge(origin, width, out, |[byte], old| if byte == 0 { old } else { f64::INFINITY });
+        self.merge(origin, width, out, |[byte], old| walled(old, byte != 0));
     }
 
     fn read_as<const N: usize>(
@@ -330,10 +330,7 @@ impl<'a> Array<'a> {
         let rows = (top..).zip(out.chunks_exact_mut(width));
         if layout.strides[1] == N as isize && !layout.is_swapped() {
             return with_vectors!(fastest(), _simd => for (row, out) in rows {
-                let cells = bytes[layout.place((row, left))..][..width * N].as_chunks().0;
-                for (out, &cell) in out.iter_mut().zip(cells) {
-                    *out = merge(cell, *out);
-                }
+                merge_row(bytes[layout.place((row, left))..][..width * N].as_chunks().0, out, &merge);
             });
         }
         for (row, out) in rows {
@@ -347,6 +344,34 @@ impl<'a> Array<'a> {
             }
         }
     }
+}
+
+/// `number`, or else infinity or NaN if it `is_wall`. A loop that chose between them would store only
+/// the walls, with masked stores, which are slow on some CPUs.
+#[inline(always)]
+pub(super) fn walled(number: f64, is_wall: bool) -> f64 {
+    number + if is_wall { f64::INFINITY } else { 0.0 }
+}
+
+#[inline(always)]
+fn merge_row<T: Copy>(cells: &[T], out: &mut [f64], merge: impl Fn(T, f64) -> f64) {
+    for (out, &cell) in out.iter_mut().zip(cells) {
+        *out = merge(cell, *out);
+    }
+}
+
+/// `number as f64`, from its two halves, each set into the digits of a float. Only their sum rounds.
+/// Unlike the cast, this vectorises without AVX-512, and it is NumPy's usual integer.
+#[inline(always)]
+fn widened(number: i64) -> f64 {
+    const LOW: f64 = (1u64 << 52) as f64;
+    const HIGH: f64 = LOW * (1u64 << 32) as f64;
+    let raised = number.cast_unsigned() ^ 1 << 63;
+    let (high, low) = (
+        f64::from_bits(HIGH.to_bits() | raised >> 32),
+        f64::from_bits(LOW.to_bits() | raised & 0xffff_ffff),
+    );
+    (high - (HIGH + (1u64 << 63) as f64 + LOW)) + low
 }
 
 /// The cells that are read at a time. As `f64`, they take a quarter of a small first-level cache.

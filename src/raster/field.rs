@@ -96,7 +96,7 @@ impl Field {
     pub fn nearest(&self) -> Result<Vec<u32>, Error> {
         let cells = self.distances.len() as u64;
         drop(Account::new(self.memory_limit).claim(self.bytes + 5 * cells)?);
-        Ok(self.tree()?.labels(&self.starts, Self::NO_START)?)
+        Ok(self.tree()?.labels(&self.starts)?)
     }
 
     pub(super) fn route_into(

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::array::{Array, Cost, Number, PIECE};
+use super::array::{Array, Cost, Number, PIECE, walled};
 use super::summary::Summary;
 use super::{Error, fastest};
 use crate::grid::jumps::Planes;
@@ -54,7 +55,7 @@ pub(super) enum Zeros {
 
 /// The least `f64` that rounds to the greatest `f32`, and the least that rounds past it. A map of
 /// `f32` keeps its "no data" when it is widened or written as text.
-const GREATEST_SINGLE: std::ops::Range<f64> = {
+const GREATEST_SINGLE: Range<f64> = {
     let half_step = (1u128 << 103) as f64;
     (f32::MAX as f64 - half_step).next_up()..f32::MAX as f64 + half_step
 };
@@ -231,23 +232,10 @@ impl<'a> Raster<'a> {
     pub(super) fn read(&self, origin: Spot, width: usize, out: &mut [f64]) {
         self.array.read(origin, width, out);
         self.masks.iter().for_each(|mask| mask.mask(origin, width, out));
-        let greatest = match self.array.layout().number {
-            Number::F16 => half::f16::MAX.into(),
-            _ => f64::MAX,
-        };
-        let ((factor, offset), floor) = (self.scale.unwrap_or((1.0, 0.0)), self.floor());
-        with_vectors!(fastest(), _simd => {
-            for &wall in self.wall_values.iter().filter(|&&wall| wall * factor + offset >= floor) {
-                for cell in &mut *out {
-                    *cell = if *cell == wall { f64::INFINITY } else { *cell };
-                }
-            }
-            for cell in &mut *out {
-                let cost = *cell * factor + offset;
-                let is_open = (cost >= floor) & (cell.abs() < greatest) & !is_no_data(cell.abs());
-                *cell = if is_open { cost } else { f64::INFINITY };
-            }
-        });
+        let scale = self.scale.unwrap_or((1.0, 0.0));
+        let (number, walls, floor) =
+            (self.array.layout().number, &self.wall_values[..], self.floor());
+        with_vectors!(fastest(), _simd => interpret(out, number, walls, scale, floor));
     }
 
     /// Gives `visit` every cost, a rectangle at a time, after its top left cell and its width.
@@ -268,10 +256,47 @@ impl<'a> Raster<'a> {
     }
 }
 
+/// Turns stored numbers into costs.
+#[inline(always)]
+fn interpret(
+    cells: &mut [f64],
+    number: Number,
+    walls: &[f64],
+    (factor, offset): (f64, f64),
+    floor: f64,
+) {
+    for &wall in walls.iter().filter(|&&wall| wall * factor + offset >= floor) {
+        replace(cells, |cell| walled(cell, cell == wall));
+    }
+    match number {
+        Number::F16 => {
+            let greatest = f64::from(half::f16::MAX);
+            replace(cells, |cell| walled(cell, cell.abs() == greatest));
+        }
+        Number::F32 | Number::F64 => {
+            replace(cells, |cell| walled(cell, is_no_data(cell.abs())));
+        }
+        _ => {}
+    }
+    if (factor, offset) != (1.0, 0.0) {
+        replace(cells, |cell| cell * factor + offset);
+    }
+    replace(cells, |cost| if cost >= floor { walled(cost, false) } else { f64::INFINITY });
+}
+
+#[inline(always)]
+fn replace(cells: &mut [f64], new: impl Fn(f64) -> f64) {
+    for cell in cells {
+        *cell = new(*cell);
+    }
+}
+
 /// Whether `number` is the greatest `f32` or `f64`.
 #[inline(always)]
 pub(super) fn is_no_data(number: f64) -> bool {
-    GREATEST_SINGLE.contains(&number) | (number == f64::MAX)
+    let Range { start, end } = GREATEST_SINGLE;
+    // Both tests are always made, so that a loop of them vectorises.
+    (number >= start) ^ (number >= end) | (number == f64::MAX)
 }
 
 impl fmt::Debug for Raster<'_> {

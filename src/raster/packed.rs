@@ -145,7 +145,7 @@ impl Raster<'_> {
     fn packed(&self, summary: Summary, is_single: bool) -> Result<Raster<'static>, Error> {
         let wall = summary.spare_byte();
         let array = match wall {
-            Some(wall) => self.converted(|cost| to_byte(cost, wall)),
+            Some(wall) => self.converted(move |cost| to_byte(cost, wall)),
             None if is_single => self.converted(|cost| cost as f32),
             None => self.converted(|cost| cost),
         }?;
@@ -154,15 +154,13 @@ impl Raster<'_> {
 
     fn converted<T: Cost + bytemuck::Zeroable>(
         &self,
-        convert: impl Fn(f64) -> T,
+        convert: impl Fn(f64) -> T + Copy,
     ) -> Result<Array<'static>, Error> {
         let (rows, columns) = self.array.size();
         let mut cells = memory::zeroed(rows * columns)?;
         self.for_each_piece(&mut |(top, left), width, costs| {
             with_vectors!(fastest(), _simd => for (row, costs) in (top..).zip(costs.chunks(width)) {
-                for (cell, &cost) in cells[row * columns + left..][..width].iter_mut().zip(costs) {
-                    *cell = convert(cost);
-                }
+                convert_row(costs, &mut cells[row * columns + left..], convert);
             });
         });
         Array::new(columns, cells)
@@ -173,6 +171,13 @@ impl Raster<'_> {
         let Self { zeros, start, goal, rules, .. } = *self;
         let summary = OnceLock::from(Summary { is_plain: true, ..summary });
         Raster { wall_values: walls, zeros, summary, start, goal, rules, ..Raster::of(array) }
+    }
+}
+
+#[inline(always)]
+fn convert_row<T>(costs: &[f64], cells: &mut [T], convert: impl Fn(f64) -> T) {
+    for (cell, &cost) in cells.iter_mut().zip(costs) {
+        *cell = convert(cost);
     }
 }
 
@@ -205,9 +210,7 @@ impl Costs for Raster<'_> {
             return (Cells::Doubles(costs, 0.0), width);
         };
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(bytes);
-        with_vectors!(fastest(), _simd => for (byte, &cost) in bytes.iter_mut().zip(&*costs) {
-            *byte = to_byte(cost, wall);
-        });
+        with_vectors!(fastest(), _simd => convert_row(costs, bytes, move |cost| to_byte(cost, wall)));
         (Cells::Bytes(bytes, wall), width)
     }
 

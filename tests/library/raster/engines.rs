@@ -275,7 +275,9 @@ fn auto_hands_a_narrow_maze_to_dijkstra() {
 fn the_nearest_start_is_one_that_gives_the_distance() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
-        let (plain, rules) = (random_raster(rng), random_rules(rng));
+        // Steps are worked out in strips of 1,024 columns.
+        let wide = Plain::from_fn(3, 2048 + seed as usize, |_, _| rng.u8(1..).into());
+        let (plain, rules) = (if seed < 4 { wide } else { random_raster(rng) }, random_rules(rng));
         let (form, starts) = (Form::random(&plain, rng), open_cells(&plain, rng, 4));
         let each: Vec<_> = starts.iter().map(|&start| plain.distances(rules, &[start])).collect();
         let raster = form.raster();

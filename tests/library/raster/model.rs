@@ -26,6 +26,8 @@ fn every_type_of_cost_and_of_wall() {
     assert_eq!(total([1u16, 65535, 256, 3], &[256.0]), (Some(65538.0), 1));
     assert_eq!(total([1i32, -9999, i32::MAX, 3], &[]), (Some(2147483650.0), 1));
     assert_eq!(total([1u64, 1 << 40, 1 << 41, 3], &[]), (Some(1099511627779.0), 0));
+    assert_eq!(total([1i64, i64::MIN, i64::MAX, 1], &[]), (Some(2f64.powi(63)), 1));
+    assert_eq!(total([1i64, -1, (1 << 53) - 3, 1], &[]), (Some(2f64.powi(53) - 2.0), 1));
     assert_eq!(total([1f32, 0.1, 0.5, 0.25], &[0.1]), (Some(0.75), 1));
     assert_eq!(total([1f64, f64::NAN, f64::INFINITY, 0.25], &[]), (None, 2));
     assert_eq!(total([1f32, f32::MAX, f32::MAX, 0.5], &[]), (None, 2));
