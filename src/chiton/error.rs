@@ -1,6 +1,7 @@
 //! The ways in which a search of a cave can fail.
 
 use crate::grid::Cell;
+use crate::route::MAX_STEPS;
 use crate::simd::Backend;
 use crate::{Direction, Stopped};
 
@@ -24,8 +25,8 @@ pub enum Error {
     /// A tile count was 0.
     #[error("a cave needs at least one tile each way")]
     NoTiles,
-    /// The cave's side or its answer does not fit 64 bits.
-    #[error("the cave is so large that its least risk does not fit 64 bits")]
+    /// The cave's side, its answer or a route's total does not fit 64 bits.
+    #[error("the cave or the route is so large that its total risk does not fit 64 bits")]
     Overflow,
     /// The start or the goal is not in the cave.
     #[error("cell {cell} is outside the cave, which runs from 0,0 to {last}")]
@@ -38,8 +39,8 @@ pub enum Error {
     },
     /// There are more than [`Search::MAX_CELLS`](super::Search::MAX_CELLS) cells to visit.
     #[error(
-        "visiting {cells} cells would take far too long, and the limit is {}; larger caves need \
-         the periodic engine: a square tile, N by N times, from corner to corner, with no route",
+        "visiting {cells} cells would take far too long, and the limit is {}; the periodic \
+         engine gives the least risk and a route across a larger cave",
         MAX_CELLS
     )]
     #[non_exhaustive]
@@ -47,16 +48,15 @@ pub enum Error {
         /// The cells that the search would visit.
         cells: u128,
     },
-    /// The periodic engine was asked a question that it does not cover.
-    #[error(
-        "the periodic engine needs a square tile repeated N by N times, and gives only the least \
-         risk between the top left and the bottom right; the sweep covers other shapes, cells and routes"
-    )]
+    /// The periodic engine was asked for the distance to every cell.
+    #[error("the periodic engine does not give the distance to every cell; the other engines do")]
     NotPeriodic,
-    /// The periodic engine's bounds did not meet. The answer lies between them.
+    /// The ends are further apart than the periodic engine can count.
+    #[error("the start and the goal are more than 2^62 rows or columns apart")]
+    TooFarApart,
+    /// The periodic engine's bounds had not met when its memory ran out. The answer lies between them.
     #[error(
-        "no proof was found: the least risk is at least {} and at most {}; for the exact figure, \
-         use the sweep engine, with few enough tiles that the cave has at most {MAX_CELLS} cells",
+        "no proof was found within the memory limit: the least risk is at least {} and at most {}",
         .0.lower,
         .0.upper
     )]
@@ -97,5 +97,15 @@ pub enum Error {
         direction: Direction,
         /// The cave's bottom right cell.
         last: Cell,
+    },
+    /// A route's legs take too many steps to come back to the same ground, so it cannot be priced.
+    #[error(
+        "leg {leg} is not back on the same cell of the tile, raised by the same amount, within the \
+         limit of {MAX_STEPS} steps"
+    )]
+    #[non_exhaustive]
+    NoRepeat {
+        /// The leg at which the limit was passed, counted from 1.
+        leg: usize,
     },
 }

@@ -19,16 +19,18 @@
 // | --- | --- |
 // | `grid.rs`, `parse.rs` | A tile of risks, and the cave made of it. A tile's *lift* is what it adds to risks. |
 // | `view.rs` | A *view*: the rectangle of a cave that a search needs, mirrored to start in a corner. |
-// | `search.rs` | Checks a query, and tries the proof in `periodic/`. |
+// | `search.rs` | Checks a query, and chooses between the proof in `periodic/` and visiting cells. |
 // | `engines.rs` | Picks an engine that visits cells: `sweep/`, or one from `crate::grid`. |
 // | `costs.rs` | Makes a view's risks for the block search, a block at a time. |
 // | `distances.rs` | The distance to every cell. |
+// | `follow.rs` | Prices a route whose legs repeat. |
 // | `verdict.rs` | Judges someone's route against the best. |
 
 mod costs;
 mod distances;
 mod engines;
 mod error;
+mod follow;
 mod grid;
 mod parse;
 mod periodic;
@@ -45,4 +47,5 @@ pub use search::{Search, Solution};
 pub use verdict::{Judge, Loss, Verdict};
 
 pub use crate::grid::Cell;
+pub use crate::route::{Leg, Legs};
 pub use crate::simd::Backend;

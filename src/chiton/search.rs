@@ -4,13 +4,17 @@ use super::distances::Distances;
 use super::engines::{Engine, Engines, Trail, Wanted};
 use super::error::{Bounds, Error, MAX_CELLS};
 use super::grid::Cave;
-use super::periodic;
-use super::sweep::{self, Sweeper};
+use super::periodic::{self, diagonal};
+use super::sweep;
 use super::view::{self, View};
 use crate::grid::{Cell, Rules, Walk};
-use crate::limits::memory::Account;
+use crate::limits::memory::{self, Account};
+use crate::route::Legs;
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Direction, Route, Stopped};
+
+/// The periodic engine leaves a search of at most this many tiles to the sweep.
+const FEW_TILES: u64 = 36;
 
 /// The answer to a [`Search`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +26,12 @@ pub struct Solution {
     pub engine: Engine,
     /// The periodic engine's proof: two bounds, both equal to `risk`.
     pub bounds: Option<Bounds>,
+}
+
+impl Solution {
+    fn proved(risk: u64) -> Self {
+        Self { risk, engine: Engine::Periodic, bounds: Some(Bounds { lower: risk, upper: risk }) }
+    }
 }
 
 /// A search of a cave: by default, the least risk from the top left to the bottom right.
@@ -81,7 +91,8 @@ impl<'a> Search<'a> {
         Self { backend: Some(backend), ..self }
     }
 
-    /// Sets the threads, the memory limit and the observer. Progress is counted in cells.
+    /// Sets the threads, the memory limit and the observer. Progress is counted in cells, and
+    /// a proof does not know its total.
     pub fn control(self, control: Control<'a>) -> Self {
         Self { control, ..self }
     }
@@ -94,21 +105,79 @@ impl<'a> Search<'a> {
     /// past a limit, or cancellation. See [`Error`].
     pub fn solve(&self) -> Result<Solution, Error> {
         self.check()?;
-        if let Some(solution) = self.prove()? {
-            return Ok(solution);
+        if let Some(risk) = self.prove_on_diagonal()? {
+            return Ok(Solution::proved(risk));
         }
-        let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
-        let found = self.engines(&view, (from, to), &account).find(Wanted::Risk)?;
-        Ok(self.solution(found.risk, found.engine, from))
+        self.prove_or_visit(|solution, _| Ok(solution), Self::visit)
     }
 
-    /// Finds the least risk and a route that has it, in at most one more byte a cell.
+    /// Finds the least risk and a route that has it. That takes a byte for each step, and at most one
+    /// more byte for each cell that is visited.
     ///
     /// # Errors
     ///
     /// As for [`solve`](Self::solve).
     pub fn route(&self) -> Result<(Solution, Route), Error> {
         self.check()?;
+        let spell_out = |solution, legs: Legs| {
+            let count = u64::try_from(legs.step_count()).unwrap_or(u64::MAX);
+            drop(self.control.account().claim(count)?);
+            let mut steps = memory::with_capacity(usize::try_from(count).unwrap_or(usize::MAX))?;
+            steps.extend(legs.steps());
+            Ok((solution, Route::new(steps)))
+        };
+        self.prove_or_visit(spell_out, Self::visit_for_route)
+    }
+
+    /// Finds the least risk and a route that has it, however long. A proved route is a few legs, and
+    /// each that repeats ends on the same ground as it starts. Any other route is one leg.
+    ///
+    /// ```
+    /// use leastway::chiton::{Cell, Grid, Search};
+    ///
+    /// let grid = Grid::parse("182\n731\n564\n")?;
+    /// let cave = grid.tiled(1_000_000_000, 700_000_000)?;
+    /// let (solution, legs) = Search::new(cave).legs()?;
+    /// assert_eq!(cave.follow(Cell::new(0, 0), &legs)?, (cave.last(), solution.risk));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn legs(&self) -> Result<(Solution, Legs), Error> {
+        self.check()?;
+        self.prove_or_visit(
+            |solution, legs| Ok((solution, legs)),
+            |search| search.visit_for_route().map(|(solution, route)| (solution, route.into())),
+        )
+    }
+
+    /// Finds the least risk from the start to every cell.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn distances(&self) -> Result<Distances, Error> {
+        self.check()?;
+        let (view, account) =
+            (self.view(Cell::default(), self.cave.last())?, self.control.account());
+        // This refuses before the search what could not be held after it.
+        drop(account.claim(view.cells() + Distances::extra_bytes(&view))?);
+        let found = self.engines(&view, (self.from, self.to), &account).find(Wanted::Field)?;
+        let Trail::Field { seen, field, .. } = found.trail else {
+            unreachable!("a field was wanted")
+        };
+        Ok(Distances::new(&seen, field, seen.spot(self.from))?)
+    }
+
+    fn visit(&self) -> Result<Solution, Error> {
+        let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
+        let found = self.engines(&view, (from, to), &account).find(Wanted::Risk)?;
+        Ok(self.solution(found.risk, found.engine, from))
+    }
+
+    fn visit_for_route(&self) -> Result<(Solution, Route), Error> {
         let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
         let mut found = self.engines(&view, (from, to), &account).find(Wanted::Route)?;
         let (start, mut here, mut near) = (view.spot(from), to, found.risk);
@@ -135,24 +204,6 @@ impl<'a> Search<'a> {
             steps.iter_mut().for_each(|step| *step = step.reverse());
         }
         Ok((self.solution(found.risk, found.engine, from), Route::new(steps)))
-    }
-
-    /// Finds the least risk from the start to every cell.
-    ///
-    /// # Errors
-    ///
-    /// As for [`solve`](Self::solve).
-    pub fn distances(&self) -> Result<Distances, Error> {
-        self.check()?;
-        let (view, account) =
-            (self.view(Cell::default(), self.cave.last())?, self.control.account());
-        // This refuses before the search what could not be held after it.
-        drop(account.claim(view.cells() + Distances::extra_bytes(&view))?);
-        let found = self.engines(&view, (self.from, self.to), &account).find(Wanted::Field)?;
-        let Trail::Field { seen, field, .. } = found.trail else {
-            unreachable!("a field was wanted")
-        };
-        Ok(Distances::new(&seen, field, seen.spot(self.from))?)
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -206,37 +257,74 @@ impl<'a> Search<'a> {
         Solution { risk, engine, bounds: None }
     }
 
-    /// The periodic engine's answer, or `None` where another engine should take over.
-    fn prove(&self) -> Result<Option<Solution>, Error> {
+    /// The answer to the puzzle's own question, where the quick proof for that finds it.
+    fn prove_on_diagonal(&self) -> Result<Option<u64>, Error> {
         let (first, last) = (Cell::default(), self.cave.last());
-        let covered = periodic::covers(self.cave)
-            && [(first, last), (last, first)].contains(&(self.from, self.to));
-        let cells = self.cave.rows().saturating_mul(self.cave.columns());
-        let (may_sweep, most) =
-            (self.engine == Engine::Auto && cells <= Self::MAX_CELLS, periodic::budget(self.cave));
-        let budget = match self.engine {
-            Engine::Periodic if !covered => return Err(Error::NotPeriodic),
-            Engine::Periodic => most,
-            // A failed proof adds at most about half to the time of the sweep.
-            Engine::Auto if covered && periodic::is_faster(self.cave) => most.min(cells / 24),
-            _ => return Ok(None),
-        };
-        let (cpu, account) =
-            (Cpu::new(self.backend).map_err(Error::Unavailable)?, &self.control.account());
-        let turned = |total| self.turned(total, first).ok_or(Error::Overflow);
-        let turn =
-            |Bounds { lower, upper }| Ok(Bounds { lower: turned(lower)?, upper: turned(upper)? });
-        let bounds =
-            periodic::bound(self.cave, Sweeper { cpu, control: self.control, account, budget });
-        match bounds.and_then(|bounds| bounds.map(turn).transpose()) {
-            Ok(Some(bounds)) if bounds.lower == bounds.upper => Ok(Some(Solution {
-                risk: bounds.lower,
-                engine: Engine::Periodic,
-                bounds: Some(bounds),
-            })),
-            Ok(Some(bounds)) if !may_sweep => Err(Error::Unproved(bounds)),
-            Err(Error::Stopped(Stopped::MemoryLimit { .. })) if may_sweep => Ok(None),
-            unproved => unproved.map(|_| None),
+        if !matches!(self.engine, Engine::Auto | Engine::Periodic)
+            || ![(first, last), (last, first)].contains(&(self.from, self.to))
+            || !diagonal::suits(self.cave)
+        {
+            return Ok(None);
         }
+        let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
+        match diagonal::prove(self.cave, cpu, self.control) {
+            Ok(total) => Ok(total.and_then(|total| self.turned(total, first))),
+            Err(Stopped::MemoryLimit { .. }) => Ok(None),
+            Err(stopped) => Err(stopped.into()),
+        }
+    }
+
+    /// Answers by the periodic proof or by visiting cells. With [`Engine::Auto`], the one that should
+    /// be quicker goes first, and the other takes over if that one cannot finish.
+    fn prove_or_visit<T>(
+        &self,
+        proved: impl Fn(Solution, Legs) -> Result<T, Error>,
+        visit: impl Fn(&Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let prove = |patience| {
+            let (risk, legs) =
+                periodic::prove(self.cave, [self.from, self.to], patience, self.control)?;
+            proved(Solution::proved(risk), legs)
+        };
+        let is_limit = |error: &Error| {
+            matches!(error, Error::Unproved(_) | Error::Stopped(Stopped::MemoryLimit { .. }))
+        };
+        let view = self.shortest_view().ok().map(|(view, ..)| view);
+        let tile = self.cave.grid.rows() as u64 * self.cave.grid.columns() as u64;
+        let is_small = view.is_some_and(|view| view.cells() <= FEW_TILES * tile);
+        match (self.engine, view) {
+            (Engine::Periodic, _) if is_small => visit(&self.engine(Engine::Sweep)),
+            (Engine::Periodic, _) | (Engine::Auto, None) => prove(u64::MAX),
+            (Engine::Auto, Some(view)) if !is_small => {
+                let patience = self.time_to_visit(&view);
+                if patience > periodic::usual_time(self.cave, [self.from, self.to]) {
+                    match prove(patience) {
+                        Err(error) if is_limit(&error) => {}
+                        ended => return ended,
+                    }
+                }
+                match visit(self) {
+                    Err(refusal) if is_limit(&refusal) => {
+                        prove(u64::MAX).map_err(|error| match error {
+                            Error::Stopped(Stopped::MemoryLimit { .. }) => refusal,
+                            error => error,
+                        })
+                    }
+                    ended => ended,
+                }
+            }
+            _ => visit(self),
+        }
+    }
+
+    /// About how long it takes to visit cells, in the time that the sweep takes over one.
+    fn time_to_visit(&self, view: &View<'_>) -> u64 {
+        // The sweep works on whole strips, however thin the cave is.
+        let swept = view.cells() + sweep::ROWS as u64 * (view.rows + view.columns) as u64;
+        // Blocks stop at the goal, after half the square of the steps, at four times the cost.
+        let steps = self.from.row.abs_diff(self.to.row) + self.from.column.abs_diff(self.to.column);
+        let by_blocks = (4 * view.cells()).min(steps.saturating_pow(2).saturating_mul(2));
+        let can_start = |cell| view.seen_from(cell, sweep::NEAR_CORNER).is_some();
+        if can_start(self.from) || can_start(self.to) { swept.min(by_blocks) } else { by_blocks }
     }
 }

@@ -71,6 +71,7 @@ impl Question {
 pub fn explain(error: Error, grid: &Grid) -> anyhow::Error {
     match error {
         Error::Stopped(cause) => solve::stopped(cause),
+        Error::Unproved(_) => anyhow!("{error}\n  = help: --max-memory raises the limit"),
         Error::Outside { cell, last, .. } => {
             let tiles = (cell.row / grid.rows() as u64).max(cell.column / grid.columns() as u64);
             let help = match tiles.saturating_add(1) {

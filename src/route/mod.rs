@@ -1,11 +1,18 @@
 //! A walk across a grid or a maze.
 
+mod legs;
 mod parse;
 
 use std::fmt::{self, Write};
 use std::iter;
 
+pub use legs::{Leg, Legs};
+
 use crate::grid::Cell;
+
+/// The most steps that are read from one input, or taken one by one to price its legs. Each takes
+/// a byte, and a count such as `D99` asks for many.
+pub(crate) const MAX_STEPS: usize = 100_000_000;
 
 /// One step to a neighbouring cell. North is [`Up`](Self::Up). It displays as its letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +57,16 @@ impl Direction {
             Self::Down => Self::Up,
             Self::Left => Self::Right,
             Self::Right => Self::Left,
+        }
+    }
+
+    /// The same step when rows and columns change places.
+    pub const fn transposed(self) -> Self {
+        match self {
+            Self::Up => Self::Left,
+            Self::Left => Self::Up,
+            Self::Down => Self::Right,
+            Self::Right => Self::Down,
         }
     }
 

@@ -4,16 +4,15 @@ use std::collections::HashSet;
 use std::mem;
 use std::str::FromStr;
 
-use super::{Direction, Route};
+use super::{Direction, Leg, Legs, MAX_STEPS, Route};
 use crate::grid::Cell;
 use crate::text::{self, Format, Line, ParseError, Text, Warning};
 
-/// The most steps in one input. Each takes a byte, and a count such as `D99` asks for many.
-const MAX_STEPS: usize = 100_000_000;
 /// The most digits in the least risk across a grid that is small enough for `--path` to draw.
 const DRAWN_ANSWER_DIGITS: usize = 4;
 
 const FORMS: &str = "write steps such as DDRU or D2 R1, or cells such as 0,0 1,0 1,1";
+const REPEATS: &str = "write steps that repeat as (D2 R1)x500, with no brackets inside";
 
 impl Route {
     /// Reads each route in a text, and names the lines that were skipped. They set out from `start`.
@@ -21,6 +20,7 @@ impl Route {
     /// | Form | Examples |
     /// | --- | --- |
     /// | Steps | `DDRU`, `D2 R1 U1`, `vv>^`, `down, down, right, up` |
+    /// | Steps that repeat | `D2 (D1 R3)x500 R1` |
     /// | Cells, as row and column | `0,0 1,0 1,1`, `[(0, 0), (1, 0), (1, 1)]` |
     /// | The whole output of `leastway chiton --path` | It has a route for each part. |
     ///
@@ -29,6 +29,26 @@ impl Route {
     /// # Errors
     ///
     /// A word that is no step, a cell that is not beside the one before, or over 100,000,000 steps.
+    pub fn parse_all(
+        input: impl AsRef<[u8]>,
+        start: Cell,
+    ) -> Result<(Vec<Self>, Vec<Warning>), ParseError> {
+        let (routes, warnings) = Legs::parse_all(input, start)?;
+        if routes.iter().map(Legs::step_count).sum::<u128>() > MAX_STEPS as u128 {
+            return Err(ParseError::new(format!(
+                "the repeats pass the limit of {MAX_STEPS} steps"
+            )));
+        }
+        Ok((routes.iter().map(|legs| legs.steps().collect()).collect(), warnings))
+    }
+}
+
+impl Legs {
+    /// Reads what [`Route::parse_all`] does, but does not spell out the repeats.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Route::parse_all`], except that repeats do not count towards the limit.
     pub fn parse_all(
         input: impl AsRef<[u8]>,
         start: Cell,
@@ -98,7 +118,7 @@ fn heading(line: &str) -> Option<Heading> {
 fn could_be_route(line: &str) -> bool {
     let is_sound = |c: char| direction(c).is_some() || c.is_ascii_digit() || c == '.';
     let (mut sound, mut strays) = (0, 0);
-    for word in words(line) {
+    for word in words(line).filter(|word| repeats(word).is_none()) {
         let length = word.chars().count();
         let found = named(word).map_or_else(|| word.matches(is_sound).count(), |_| length);
         (sound, strays) = (sound + found, strays + length - found);
@@ -115,8 +135,18 @@ fn could_be_route(line: &str) -> bool {
 /// The words of a line, up to a comment.
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| c.is_whitespace() || ",;()[]{}\"'".contains(c);
-    let line = line.split(['#', '/']).next().unwrap_or_default();
-    line.split("->").flat_map(move |part| part.split(is_gap)).filter(|word| !word.is_empty())
+    let parts = uncommented(line).split("->");
+    parts.flat_map(move |part| part.split(is_gap)).filter(|word| !word.is_empty())
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split(['#', '/']).next().unwrap_or_default()
+}
+
+/// The digits of a word such as `x500`, which follows the steps that it repeats.
+fn repeats(word: &str) -> Option<&str> {
+    let digits = word.strip_prefix(['x', 'X', '×', '*'])?;
+    digits.starts_with(|c: char| c.is_ascii_digit()).then_some(digits)
 }
 
 fn direction(letter: char) -> Option<Direction> {
@@ -147,7 +177,7 @@ struct Reader {
 
 impl Reader {
     /// The route in the lines from one heading to the next, if they hold one.
-    fn section(&mut self, lines: &[Line<'_>]) -> Result<Option<Route>, ParseError> {
+    fn section(&mut self, lines: &[Line<'_>]) -> Result<Option<Legs>, ParseError> {
         let body = match (heading(lines[0].text), lines) {
             (Some(Heading::StepsFrom(cell)), _) if cell != self.start => {
                 return Err(self.starts_elsewhere(&lines[0], lines[0].text, cell));
@@ -165,44 +195,78 @@ impl Reader {
             return Ok(None);
         };
         let route = if body.iter().all(is_drawn) {
-            self.drawing(body)
+            self.drawing(body).map(Legs::from)
         } else if first.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
-            self.cells(body)
+            self.cells(body).map(Legs::from)
         } else {
             self.steps(body)
         };
         route.map(Some)
     }
 
-    fn steps(&mut self, lines: &[Line<'_>]) -> Result<Route, ParseError> {
-        let mut steps = Vec::new();
+    fn steps(&mut self, lines: &[Line<'_>]) -> Result<Legs, ParseError> {
+        let (mut legs, mut steps) = (Vec::new(), Vec::new());
+        // Where the last round bracket opened among the steps, and then the stretch that it closed on.
+        let (mut opened, mut closed) = (None, None);
         for line in lines {
             // The step that a count may follow.
-            let mut open = None;
-            for mut word in words(line.text) {
-                while let Some(first) = word.chars().next() {
-                    let digits = word.bytes().take_while(u8::is_ascii_digit).count();
-                    let length = named(word).map_or(digits.max(first.len_utf8()), |_| word.len());
-                    let (token, rest) = word.split_at(length);
-                    let (step, count) = match (named(token).or(direction(first)), open.take()) {
-                        (Some(step), _) => (*open.insert(step), 1),
-                        (None, Some(step)) if digits > 0 => {
-                            steps.pop();
-                            self.room += 1;
-                            (step, token.parse().unwrap_or(usize::MAX))
-                        }
-                        _ => return Err(unexpected(line, token, "U, D, L or R")),
+            let mut last = None;
+            for part in uncommented(line.text).split_inclusive(['(', ')']) {
+                for word in words(part) {
+                    let (Some(digits), stretch) = (repeats(word), closed.take()) else {
+                        self.word(line, word, &mut last, &mut steps)?;
+                        continue;
                     };
-                    self.room = self.room.checked_sub(count).ok_or_else(|| {
-                        let message = format!("this is past the limit of {MAX_STEPS} steps");
-                        ParseError::at(line, token, message)
+                    let first = stretch.ok_or_else(|| {
+                        ParseError::at(line, word, "this repeats nothing").with_hint(REPEATS)
                     })?;
-                    steps.resize(steps.len() + count, step);
-                    word = rest;
+                    let repeat = digits.parse().map_err(|_| {
+                        let message = "a number of repeats is a whole number that fits 64 bits";
+                        ParseError::at(line, word, message).with_hint(REPEATS)
+                    })?;
+                    let route = Route::new(steps.split_off(first));
+                    legs.push(Leg { route: Route::new(mem::take(&mut steps)), repeat: 1 });
+                    legs.push(Leg { route, repeat });
+                    last = None;
+                }
+                match part.as_bytes().last() {
+                    Some(b'(') => (opened, closed) = (Some(steps.len()), None),
+                    Some(b')') => (closed, last) = (opened.take(), None),
+                    _ => {}
                 }
             }
         }
-        Ok(Route::new(steps))
+        Ok(legs.into_iter().chain([Leg { route: Route::new(steps), repeat: 1 }]).collect())
+    }
+
+    /// Adds the steps of one word. `last` is the step that a count may follow.
+    fn word(
+        &mut self,
+        line: &Line<'_>,
+        mut word: &str,
+        last: &mut Option<Direction>,
+        steps: &mut Vec<Direction>,
+    ) -> Result<(), ParseError> {
+        while let Some(first) = word.chars().next() {
+            let digits = word.bytes().take_while(u8::is_ascii_digit).count();
+            let length = named(word).map_or(digits.max(first.len_utf8()), |_| word.len());
+            let (token, rest) = word.split_at(length);
+            let (step, count) = match (named(token).or(direction(first)), last.take()) {
+                (Some(step), _) => (*last.insert(step), 1),
+                (None, Some(step)) if digits > 0 => {
+                    steps.pop();
+                    self.room += 1;
+                    (step, token.parse().unwrap_or(usize::MAX))
+                }
+                _ => return Err(unexpected(line, token, "U, D, L or R")),
+            };
+            self.room = self.room.checked_sub(count).ok_or_else(|| {
+                ParseError::at(line, token, format!("this is past the limit of {MAX_STEPS} steps"))
+            })?;
+            steps.resize(steps.len() + count, step);
+            word = rest;
+        }
+        Ok(())
     }
 
     fn cells(&self, lines: &[Line<'_>]) -> Result<Route, ParseError> {

@@ -91,3 +91,60 @@ fn check_reads_whatever_path_prints() {
         assert_eq!(run.err, "");
     }
 }
+
+#[test]
+fn a_proved_route_is_printed_as_legs_that_check_reads() {
+    let scratch = Scratch::new();
+    for options in [
+        "--tiles 1000000000",
+        "--tiles 3x500000000 --from 14,0 --to 2,2400000000",
+        "--tiles 700000x900000 --from 3000000,4000000 --to 17,5",
+    ] {
+        let answer =
+            scratch.run(&format!("chiton grid {options} --part 1")).text().trim().to_owned();
+        let text = scratch.run(&format!("chiton grid {options} --path")).text().to_owned();
+        assert!(text.contains(")x") && text.len() < 2000, "{text}");
+        let report = scratch.run(&format!("chiton grid {options} --path --json")).json();
+        let result = &report["results"][0];
+        assert!(result["route"].is_null() && result["legs"][0]["repeat"].is_u64(), "{result}");
+
+        let total: u64 = answer.parse().unwrap();
+        let expected = json!({"total": total, "optimum": total, "losses": [], "finished": true});
+        for route in [text, report.to_string(), result["legs"].to_string()] {
+            let run = scratch.pipe(&format!("check grid - {options} --json"), route.as_bytes());
+            assert_eq!((run.json(), &run.err[..]), (expected.clone(), ""), "{route}");
+        }
+    }
+    let short = scratch.run("chiton grid --tiles 500 --engine periodic --path --json").json();
+    assert!(short["results"][0]["route"].is_string() && short["results"][0]["legs"].is_array());
+}
+
+#[test]
+fn check_prices_a_route_that_is_too_long_to_judge_by_steps() {
+    // Each nine tiles in a straight line cost 45 for every cell of a tile's side.
+    let scratch = Scratch::with("straight", "(D45)x1000000\n(R5)x9000000\n");
+    let command = "check grid straight --tiles 9000001 --to 45000000,45000000";
+    let report = scratch.run(&format!("{command} --json")).json();
+    assert_eq!((&report["total"], &report["losses"]), (&json!(450_000_000), &json!(null)));
+    let lost = 450_000_000 - report["optimum"].as_u64().unwrap();
+    assert!(scratch.run(command).text().contains(&format!("It lost {lost}.")));
+    scratch.run(&format!("{command} --picture a.png")).fails(1, "too large");
+    scratch.run("check grid straight --tiles 1000").fails(1, "step 5000, D from 4999,0, leaves");
+
+    assert!(scratch.pipe("check grid -", b"(D2)x2 (R)x4").text().contains("1 step lost 2"));
+    scratch.pipe("check grid -", b"D2 R1 x4").fails(1, "repeats nothing");
+    scratch.pipe("check grid -", br#"[{"route":"DX"}]"#).fails(1, "leg 1: expected U, D, L or R");
+}
+
+#[test]
+fn an_open_proof_gives_its_bounds_as_bounds() {
+    let scratch = Scratch::with("tile", include_str!("../../inputs/chiton.txt"));
+    let command = "chiton tile --tiles 1000000 --from 99999999,0 --to 0,99999999 --json";
+    let exact = scratch.run(command).json()["results"][0]["answer"].as_u64().unwrap();
+    let run = scratch.run(&format!("{command} --max-memory 1400KiB"));
+    run.fails(1, "no proof was found within the memory limit: the least risk is at least");
+    let report: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+    let result = &report["results"][0];
+    let [lower, upper] = ["lower", "upper"].map(|bound| result["bounds"][bound].as_u64().unwrap());
+    assert!(result["answer"].is_null() && lower <= exact && exact <= upper, "{result}");
+}

@@ -1,165 +1,169 @@
-//! The least risk across any number of tiles, proved by two bounds that meet.
+//! The least risk between any two cells of any tiling, proved by two bounds that meet.
 //!
-//! Cut a route at its last cell on a diagonal near the start, and at its next cell on a diagonal
-//! near the goal. The two ends are priced by sweeping the [`corner`]s. The long middle is swept on a
-//! [`tube`], whose distances soon repeat, so that nearly all of it can be skipped:
+//! The cave folds onto a small *ground*, where a closed walk is a *lap*. A *toll* refunds each step
+//! for the way that it goes, as much as it can without letting a lap make a profit. What a step still
+//! costs is its *excess*, which is never negative, and a lap with none is *free*. Nearly all of a long
+//! route is free laps, so a search on excess has little to do, and does it near the two ends.
 //!
-//! - With a wall along it, the tube is a band round the cave's main diagonal. Its routes are real,
-//!   so it gives an upper bound.
-//! - Without, every real route maps onto it at the same cost, so it gives a lower bound. A toll on
-//!   its seam, which real routes get back, stops it from winding more or less than they can.
+//! `docs/periodic.md` gives the argument in full.
 //!
-//! `docs/periodic.md` gives the argument in full. The *seam* is where a tube's last row meets its
-//! first, and a *unit* is the whole tiles that make about one strip of the sweep.
+//! | File | Job |
+//! | --- | --- |
+//! | `course.rs`, `point.rs` | The *course*: the question, turned to run downwards. |
+//! | `ground.rs` | The two grounds: the *torus*, and the *strip* of a thin cave. |
+//! | `toll.rs`, `survey.rs` | Laps and tolls, and the search for the best toll. |
+//! | `flood.rs`, `space.rs` | A *flood* from each end, which gives the lower bound. |
+//! | `rails.rs` | Joins the floods by two free laps. |
+//! | `lane.rs` | Joins them by one, across a middle that is folded into a *slab*. |
+//! | `proof.rs` | The bounds. The upper one is always a route that was priced in the cave. |
+//! | `meter.rs` | Work and progress. |
+//! | `diagonal/` | A quicker proof, with no route, for the puzzle's own question. |
 
-mod corner;
-mod tube;
+mod course;
+pub(super) mod diagonal;
+mod flood;
+mod ground;
+mod lane;
+mod meter;
+mod point;
+mod proof;
+mod rails;
+mod space;
+mod survey;
+mod toll;
 
-use corner::{Corner, OVERSHOOT};
-use tube::Tube;
+use course::Course;
+use ground::Ground;
+use meter::{Halt, Meter};
+use point::Point;
+use proof::Proof;
+use survey::Survey;
 
 use super::error::{Bounds, Error};
-use super::grid::{Cave, MAX_RISK};
-use super::sweep::{ROWS, RiskTable, Sweeper};
-use super::view::View;
-use crate::Stopped;
+use super::grid::Cave;
 use crate::grid::Cell;
+use crate::route::Legs;
+use crate::{Control, Direction, Stopped};
 
-/// The widths, in units, of one attempt at a proof.
-#[derive(Clone, Copy)]
-struct Widths {
-    /// Of the band that gives the upper bound.
-    band: usize,
-    /// Round the tube that gives the lower bound. A wider one can charge a finer toll for each unit.
-    tube: usize,
+/// A cave of this many tiles across goes straight to the strip, since few laps of the torus fit it.
+const THIN_TILES: u64 = 2;
+/// A course that is this many times as long as the cave is wide is never searched whole for want of rails.
+const SLENDER: u64 = 16;
+/// A course of fewer laps than this is searched whole.
+const FEW_LAPS: i128 = 4;
+
+/// The cells that the sweep crosses in the time of one unit of work.
+const SWEPT_CELLS_PER_WORK: u64 = 12;
+
+/// About how long a proof takes, in the time that the sweep takes over one cell.
+pub(super) fn usual_time(cave: Cave<'_>, [from, to]: [Cell; 2]) -> u64 {
+    let torus = Course::new(cave, from, to).map_or(0, |c| Ground::cells(&c, c.tile.1 as u64));
+    SWEPT_CELLS_PER_WORK * (50 * torus + 10_000)
 }
 
-const ATTEMPTS: [Widths; 4] = [
-    Widths { band: 3, tube: 1 },
-    Widths { band: 6, tube: 2 },
-    Widths { band: 9, tube: 3 },
-    Widths { band: 18, tube: 12 },
-];
-
-impl Widths {
-    /// The diagonal, counted from each corner, at which routes are cut. The band fits within it.
-    fn cut(self, cave: Cave<'_>) -> usize {
-        (self.band + 1) * unit(cave)
-    }
-
-    /// The side of the square at each corner that is swept.
-    fn corner_side(self, cave: Cave<'_>) -> u64 {
-        (self.cut(cave) + OVERSHOOT) as u64
-    }
-}
-
-/// Whether `cave` is a square tile, as many times down as across.
-pub(super) fn covers(cave: Cave<'_>) -> bool {
-    cave.grid.rows() == cave.grid.columns() && cave.rows() == cave.columns()
-}
-
-/// Whether a proof should take less time than a sweep.
-pub(super) fn is_faster(cave: Cave<'_>) -> bool {
-    cave.rows() / 32 >= unit(cave).max(ROWS) as u64
-}
-
-/// The most work to spend on a proof: a few seconds for a puzzle's tile, and more for a larger one.
-pub(super) fn budget(cave: Cave<'_>) -> u64 {
-    400_000_000 + 400 * cave.grid.cave().rows().pow(2)
-}
-
-/// The most whole tiles that fit one strip, or one tile, in cells.
-fn unit(cave: Cave<'_>) -> usize {
-    let tile = cave.grid.rows();
-    (ROWS / tile).max(1) * tile
-}
-
-/// The best bounds found within the budget, or `None` if the cave is too small to have a middle.
-pub(super) fn bound(cave: Cave<'_>, mut sweeper: Sweeper<'_>) -> Result<Option<Bounds>, Error> {
-    let mut fitting = ATTEMPTS.iter().filter(|widths| widths.corner_side(cave) < cave.rows());
-    let Some(mut widths) = fitting.next() else { return Ok(None) };
-    let steps = 2 * i128::from(cave.rows() - 1);
-    let mut proof = Proof { lower: steps, upper: i128::from(MAX_RISK) * steps, toll_per_unit: 0 };
-    while proof.tighten(cave, *widths, &mut sweeper)? && proof.lower < proof.upper {
-        let Some(wider) = fitting.next() else { break };
-        widths = wider;
-    }
-
-    let Proof { lower, upper, .. } = proof;
-    debug_assert!(lower <= upper, "a bound is wrong: {lower} > {upper}");
-    let fit = |bound: i128| u64::try_from(bound).map_err(|_| Error::Overflow);
-    Ok(Some(Bounds { lower: fit(lower)?, upper: fit(upper)? }))
-}
-
-/// What the attempts so far have shown.
-struct Proof {
-    lower: i128,
-    upper: i128,
-    /// The best toll of the last attempt, which is the next one's first guess.
-    toll_per_unit: i64,
-}
-
-impl Proof {
-    /// Makes one attempt. Gives `false` if the corners could not be swept: wider ones would fail too.
-    fn tighten(
-        &mut self,
-        cave: Cave<'_>,
-        widths: Widths,
-        sweeper: &mut Sweeper<'_>,
-    ) -> Result<bool, Stopped> {
-        let (cut, side, end) = (widths.cut(cave), widths.corner_side(cave), cave.last());
-        let first = View::new(cave, Cell::default(), Cell::new(side, side));
-        let last = View::new(cave, end, Cell::new(end.row - side, end.column - side));
-        let risks = RiskTable::new(&first, sweeper.account)?;
-        let start = Corner::sweep(&risks, &first, cut, sweeper)?;
-        let goal = Corner::sweep(&RiskTable::new(&last, sweeper.account)?, &last, cut, sweeper)?;
-        let (Some(start), Some(goal)) = (start, goal) else { return Ok(false) };
-        let tube = Tube { cave, risks: &risks, start, goal: goal.turned(&last) };
-
-        if let Some(upper) = tube.upper_bound(widths.band * unit(cave), sweeper)? {
-            self.upper = self.upper.min(upper);
-        }
-        let (units, rows) = (widths.tube as i64, widths.tube * unit(cave));
-        let at_toll = |toll| tube.lower_bound(rows, toll, sweeper);
-        if let Some((toll, lower)) =
-            best_toll(self.toll_per_unit * units, rows as i64, self.upper, at_toll)?
-        {
-            (self.lower, self.toll_per_unit) = (self.lower.max(lower), toll / units);
-        }
-        Ok(true)
-    }
-}
-
-/// Looks for a toll from `-most` to `most` whose lower bound reaches `target`, and returns the best
-/// that it meets, with its bound.
+/// The least risk from one cell to a different one, with a route that has it.
 ///
-/// The bound is the least of functions linear in the toll, so it is concave. The line through the
-/// last two points then lies above it further on, and following that line up to the target never
-/// passes the first toll that would reach it.
-fn best_toll(
-    guess: i64,
-    most: i64,
-    target: i128,
-    mut bound_at: impl FnMut(i64) -> Result<Option<i128>, Stopped>,
-) -> Result<Option<(i64, i128)>, Stopped> {
-    let Some(mut best) = bound_at(guess)? else { return Ok(None) };
-    let mut toll = guess;
-    for direction in [1, -1] {
-        let mut stride = 1;
-        while best < target && (toll + direction * stride).abs() <= most {
-            let Some(next) = bound_at(toll + direction * stride)?.filter(|&next| next > best)
-            else {
-                break;
-            };
-            let rest = ((target - next) * i128::from(stride))
-                .unsigned_abs()
-                .div_ceil((next - best).unsigned_abs());
-            (toll, best) = (toll + direction * stride, next);
-            stride = rest.clamp(1, 2 * most as u128) as i64;
+/// # Errors
+///
+/// [`Error::Unproved`] if the bounds had not met when the memory ran out, or the `patience`,
+/// which is counted as [`usual_time`] is.
+pub(super) fn prove(
+    cave: Cave<'_>,
+    [from, to]: [Cell; 2],
+    patience: u64,
+    control: Control<'_>,
+) -> Result<(u64, Legs), Error> {
+    let course = Course::new(cave, from, to).ok_or(Error::TooFarApart)?;
+    let (account, most_work) = (&control.account(), patience / SWEPT_CELLS_PER_WORK);
+    let (mut proof, mut meter) =
+        (Proof::new(course), Meter { control, account, done: 0, limit: 0 });
+    control.report(0, None)?;
+
+    let (first_lower, mut refusal) = (proof.lower, None);
+    let mut attempt = |stage: Stage, limit: u64| {
+        meter.limit = limit.min(most_work);
+        if !proof.is_settled() && meter.done <= meter.limit {
+            match stage(&mut proof, &mut meter) {
+                Err(Halt::Stopped(Stopped::Cancelled)) => return Err(Stopped::Cancelled),
+                Err(Halt::Stopped(stopped)) => refusal = refusal.or(Some(stopped)),
+                Ok(()) | Err(Halt::GaveUp) => {}
+            }
         }
-        if toll != guess {
-            break;
-        }
+        Ok(())
+    };
+    // The torus ignores the cave's sides, so it may fail in a thin cave. It gets about as much work
+    // as the strip would take.
+    if course.columns > THIN_TILES * course.tile.1 as u64 {
+        attempt(on_torus, Ground::cells(&course, course.columns).saturating_mul(16 * flood::WORK))?;
     }
-    Ok(Some((toll, best)))
+    attempt(on_strip, most_work)?;
+
+    // Without a toll there are no bounds worth giving.
+    if let Some(stopped) = refusal.filter(|_| proof.lower == first_lower && !proof.is_settled()) {
+        return Err(stopped.into());
+    }
+    if proof.best.is_none() {
+        proof.offer_by_way_of([course.start; 2], &[]);
+    }
+    let (Ok(lower), Some((upper, legs))) = (u64::try_from(proof.lower), proof.best) else {
+        return Err(Error::Overflow);
+    };
+    assert!(lower <= upper, "a bound is wrong: {lower} > {upper}");
+    if lower == upper { Ok((upper, legs)) } else { Err(Error::Unproved(Bounds { lower, upper })) }
+}
+
+type Stage = fn(&mut Proof<'_>, &mut Meter<'_>) -> Result<(), Halt>;
+
+fn on_torus(proof: &mut Proof<'_>, meter: &mut Meter<'_>) -> Result<(), Halt> {
+    let (ground, way) = (&Ground::torus(&proof.course, meter.account)?, proof.course.shift());
+    let mut survey = Survey::new(ground, meter)?;
+    let mut laps = survey.best_for(way, 0, meter)?;
+    proof.raise(ground, &survey.toll, 0);
+    rails::ride(proof, ground, &survey.toll, &laps, meter)?;
+    if proof.is_settled() {
+        return Ok(());
+    }
+
+    // There are too few of one lap, so the goal lies nearly along the other.
+    let shares = rails::shares(&laps, way);
+    let main = usize::from(shares[1] > shares[0]);
+    if shares[main] < FEW_LAPS * laps[0].shift.cross(laps[1].shift) {
+        return lane::follow(proof, ground, &survey.toll, None, meter);
+    }
+    let mut toll = survey.toll.copy(ground, meter.account)?;
+    let way = laps[main].shift;
+    // Any other toll that leaves this lap free will do. If the first refunds much for drifting to one
+    // side, the one that refunds nothing for drifting is far quicker to find than the furthest.
+    let drift = Point::new(way.column, -way.row) * if main == 0 { 1 } else { -1 };
+    let length = i128::from(way.row.abs() + way.column.abs());
+    if -toll.rate.refund.dot(drift) > length * i128::from(toll.rate.scale) / 2 {
+        survey.bar(drift);
+    }
+    let beyond = survey.best_for(way, 1 - main, meter)?;
+    if survey.toll.rate == toll.rate {
+        // A lap on its far side is free as well, and the goal lies well between that and the first.
+        laps[main] = beyond[main].clone();
+        rails::ride(proof, ground, &toll, &laps, meter)?;
+        // If that failed too, the course is short, or else the cave is thin and needs the strip.
+        let is_short = proof.course.shift().row.unsigned_abs() / SLENDER <= proof.course.columns;
+        return if is_short { lane::follow(proof, ground, &toll, None, meter) } else { Ok(()) };
+    }
+    // Between the two tolls, only laps that lead this one's way are free.
+    toll.blend(&survey.toll, if beyond[main].steps.is_empty() { 4 } else { 1 });
+    drop(survey);
+    lane::follow(proof, ground, &toll, Some(way), meter)
+}
+
+fn on_strip(proof: &mut Proof<'_>, meter: &mut Meter<'_>) -> Result<(), Halt> {
+    let ground = &Ground::strip(&proof.course, meter.account)?;
+    let mut survey = Survey::new(ground, meter)?;
+    let [lap, _] = survey.best_for(Point::from(Direction::Down), 0, meter)?;
+    proof.raise(ground, &survey.toll, 0);
+    let Course { start, goal, area, .. } = proof.course;
+    let [first, last] = [start, goal]
+        .map(|end| Point { column: end.column, ..area.inset(end, lap.steps.len() as i64) });
+    let from = ground.point_near(first, lap.start);
+    let laps = (last.row - from.row).max(0) / lap.shift.row;
+    proof.offer_by_way_of([from, from + lap.shift * laps], &[(&lap.steps, laps.unsigned_abs())]);
+    lane::follow(proof, ground, &survey.toll, Some(lap.shift), meter)
 }

@@ -10,7 +10,7 @@
 //!
 //! | File | Term | Meaning |
 //! | --- | --- | --- |
-//! | `region.rs` | region | The cells to sweep: a plane, or a tube for the periodic proof. |
+//! | `region.rs` | region | The cells to sweep: a plane, or a tube for the proof along the diagonal. |
 //! | `strip.rs` | strip | 128 rows of the region. |
 //! | `kernel.rs` | ring, pass | A strip's recent diagonals, and one run over some of them. A ring's *depth* is their number, and its *tail* is the oldest. |
 //! | `span.rs` | span | Consecutive diagonals that still need a pass. |

@@ -138,7 +138,7 @@ fn long_caves_whose_totals_pass_16_bits() {
         let (cave, expected) = (grid.tiled(down, across).unwrap(), plain.least_risk());
         assert!(expected > if down.min(across) == 1 { 1 << 16 } else { 1 << 15 });
         for backend in Backend::available() {
-            let search = Search::new(cave).backend(backend);
+            let search = Search::new(cave).engine(Engine::Sweep).backend(backend);
             assert_eq!(search.solve().unwrap().engine, Engine::Sweep);
             assert_route(search, &plain, (Cell::new(0, 0), cave.last()), expected, seed);
         }

@@ -18,7 +18,8 @@ fn impossible_caves_and_cells() {
     assert_eq!(grid.tiled(u64::MAX / 100, u64::MAX / 100).unwrap_err(), Error::Overflow);
     let outside = Search::new(grid.cave()).to(Cell::new(3, 100)).solve().unwrap_err();
     assert_eq!(outside.to_string(), "cell 3,100 is outside the cave, which runs from 0,0 to 99,99");
-    let hopeless = Search::new(grid.tiled(1_000_000, 2_000_000).unwrap()).solve();
+    let hopeless = Search::new(grid.tiled(1_000_000, 2_000_000).unwrap());
+    let hopeless = hopeless.engine(Engine::Sweep).solve();
     assert!(matches!(hopeless, Err(Error::TooManyCells { cells: 20_000_000_000_000_000, .. })));
 }
 
@@ -35,8 +36,8 @@ fn a_missing_backend_is_an_error() {
 #[test]
 fn the_sweep_fits_where_dijkstra_is_refused_with_its_size() {
     let grid = sample();
-    let search =
-        Search::new(grid.tiled(30, 30).unwrap()).control(Control::new().memory_limit(4 << 20));
+    let search = Search::new(grid.tiled(30, 30).unwrap()).engine(Engine::Sweep);
+    let search = search.control(Control::new().memory_limit(4 << 20));
     assert_eq!(search.solve().unwrap().engine, Engine::Sweep);
     for refused in [search.engine(Engine::Bucket).solve().err(), search.route().err()] {
         let Some(Error::Stopped(Stopped::MemoryLimit { needed, .. })) = refused else {
@@ -49,7 +50,7 @@ fn the_sweep_fits_where_dijkstra_is_refused_with_its_size() {
         .control(Control::new().memory_limit(4 << 20));
     let vast = vast.from(Cell::new(500_000, 500_000));
     assert_eq!(vast.to(Cell::new(500_400, 500_400)).route().unwrap().0.engine, Engine::Blocks);
-    let refused = vast.to(Cell::new(550_000, 550_000)).solve();
+    let refused = vast.to(Cell::new(550_000, 550_000)).engine(Engine::Blocks).solve();
     assert!(
         matches!(refused, Err(Error::Stopped(Stopped::MemoryLimit { needed: 600_000_000.., .. }))),
         "{refused:?}"

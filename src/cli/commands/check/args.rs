@@ -10,7 +10,7 @@ use crate::cli::solve::Part;
 
 const NOTATION: &str = "\
 A route across a grid is steps, such as DDRU or D2 R1, or cells as row and column from 0, such as
-0,0 1,0 1,1 or [(0, 0), (1, 0), (1, 1)].
+0,0 1,0 1,1 or [(0, 0), (1, 0), (1, 1)]. Steps may repeat, as in D2 (D1 R3)x500 R1.
 
 A move in a burrow names where it starts and stops. Rooms are A, B, C, D from the left, and the
 hallway's cells count from 0 at its left end:

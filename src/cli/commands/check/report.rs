@@ -8,11 +8,12 @@ use serde::Serialize;
 use crate::cli::output;
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct Report<L = Vec<Loss>> {
     pub total: u64,
     /// `None` for an unsolvable burrow.
     pub optimum: Option<u64>,
-    pub losses: Vec<Loss>,
+    /// For a grid these are `None` where finding them would take too much memory.
+    pub losses: L,
     /// Whether the attempt reaches the goal.
     pub finished: bool,
 }
@@ -26,7 +27,7 @@ pub struct Loss {
     pub loss: Option<u64>,
 }
 
-impl Report {
+impl<L: Serialize> Report<L> {
     pub fn print(&self) -> Result<()> {
         let mut out = output::stdout();
         output::json_line(&mut out, self)?;

@@ -1,5 +1,7 @@
 //! A route as text: marked on its map where that fits a screen, and as directions where not.
 
+pub mod legs;
+
 use std::collections::HashMap;
 
 use leastway::chiton::Cell;
@@ -33,8 +35,9 @@ impl Walk<'_> {
     /// The text of `--path`. `draw` appends a cell that is `cell_width` characters wide, and is
     /// told whether the route is on it.
     pub fn text(&self, cell_width: u64, draw: impl Fn(&mut String, (u64, u64), Mark)) -> String {
-        if self.rows > MAX_MAP || self.columns > MAX_MAP / cell_width {
-            return self.directions();
+        if !fits(self.rows, self.columns, cell_width) {
+            let (steps, [start, _]) = (self.route.steps(), self.ends());
+            return heading(steps.len() as u128, start) + &wrapped(runs(steps));
         }
         let marks = self.route.steps().iter().copied().map(Mark::Leaves).chain([Mark::End]);
         let route: HashMap<_, _> = self.cells().zip(marks).collect();
@@ -48,13 +51,20 @@ impl Walk<'_> {
         }
         text
     }
+}
 
-    /// Runs of steps, such as `D2 R6 D1`.
-    fn directions(&self) -> String {
-        let (steps, (row, column)) = (self.route.steps(), self.start);
-        let runs = steps.chunk_by(|a, b| a == b).map(|run| format!("{}{}", run[0], run.len()));
-        format!("{} steps from {row},{column}:\n{}", steps.len(), wrapped(runs))
-    }
+/// Whether a map is small enough to print, with cells that are `cell_width` characters wide.
+pub fn fits(rows: u64, columns: u64, cell_width: u64) -> bool {
+    rows <= MAX_MAP && columns <= MAX_MAP / cell_width
+}
+
+fn heading(steps: u128, start: Cell) -> String {
+    format!("{steps} steps from {start}:\n")
+}
+
+/// Runs of steps, such as `D2 R6 D1`.
+fn runs(steps: &[Direction]) -> impl Iterator<Item = String> {
+    steps.chunk_by(|a, b| a == b).map(|run| format!("{}{}", run[0], run.len()))
 }
 
 /// Words between spaces, in whole lines that fit a terminal.
