@@ -62,8 +62,6 @@ mod simd;
 mod text;
 
 pub use limits::control::{Control, Progress};
-#[doc(hidden)]
-pub use limits::pages::MAPPING_METER;
 pub use limits::stopped::Stopped;
 pub use recognise::Puzzle;
 pub use route::{Direction, Route};

@@ -27,6 +27,7 @@ type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 pub struct Control<'a> {
     threads: Option<NonZero<usize>>,
     memory_limit: Limit,
+    memory_observer: Option<fn(u64)>,
     observer: Option<Observer<'a>>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Control<'a> {
         Self {
             threads: None,
             memory_limit: Limit::Bytes(Self::DEFAULT_MEMORY_LIMIT),
+            memory_observer: None,
             observer: None,
         }
     }
@@ -72,6 +74,13 @@ impl<'a> Control<'a> {
     /// larger one may call `bytes` often, so it should remember its answer.
     pub const fn memory_limit_with(mut self, bytes: fn() -> u64) -> Self {
         self.memory_limit = Limit::Asked(bytes);
+        self
+    }
+
+    /// Calls `observer` whenever a search takes more memory, from any of its threads, with all the
+    /// bytes that then count against its limit. The greatest of these is the search's peak.
+    pub const fn memory_observer(mut self, observer: fn(u64)) -> Self {
+        self.memory_observer = Some(observer);
         self
     }
 
@@ -98,7 +107,7 @@ impl<'a> Control<'a> {
 
     /// An empty count of memory, for one search.
     pub(crate) fn account(&self) -> Account {
-        Account::new(self.memory_limit)
+        Account::new(self.memory_limit).observed_by(self.memory_observer)
     }
 
     /// The most threads that a search may use.

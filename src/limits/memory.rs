@@ -42,6 +42,8 @@ impl From<u64> for Limit {
 pub(crate) struct Account {
     limit: Limit,
     held: AtomicU64,
+    /// Is told of each new total.
+    observer: Option<fn(u64)>,
 }
 
 /// Bytes that count against an [`Account`] until this is dropped.
@@ -54,7 +56,16 @@ pub(crate) struct Claim<'a> {
 
 impl Account {
     pub(crate) fn new(limit: impl Into<Limit>) -> Self {
-        Self { limit: limit.into(), held: AtomicU64::new(0) }
+        Self { limit: limit.into(), held: AtomicU64::new(0), observer: None }
+    }
+
+    pub(super) fn observed_by(self, observer: Option<fn(u64)>) -> Self {
+        Self { observer, ..self }
+    }
+
+    /// Says whether `bytes` more would fit, and counts nothing.
+    pub(crate) fn check(&self, bytes: u64) -> Result<(), Stopped> {
+        self.limit.check(self.held.load(Relaxed).saturating_add(bytes)).map(drop)
     }
 
     /// Counts `bytes` more, unless they would pass the limit.
@@ -67,14 +78,15 @@ impl Account {
 impl Claim<'_> {
     /// Counts `bytes` in place of the old amount, unless they would pass the limit.
     pub(crate) fn resize(&mut self, bytes: u64) -> Result<(), Stopped> {
-        let Account { limit, ref held } = *self.account;
+        let Account { limit, ref held, observer } = *self.account;
         let mut checked = Ok(0);
         let _ = held.try_update(Relaxed, Relaxed, |held| {
             checked = limit.check((held - self.bytes).saturating_add(bytes));
             checked.ok()
         });
-        checked?;
+        let total = checked?;
         self.bytes = bytes;
+        observer.inspect(|observer| observer(total));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Zeroed working memory that is quick to touch for the first time.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::{Once, OnceLock};
+use std::sync::Once;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -9,26 +9,14 @@ use memmap2::MmapMut;
 use super::memory::{self, HUGE_PAGE};
 use crate::Stopped;
 
-/// Is told of each change in the bytes mapped, which no allocator sees. It serves `leastway scale`,
-/// and is not part of the stable interface.
-pub static MAPPING_METER: OnceLock<fn(isize)> = OnceLock::new();
-
 /// A slice that starts as zeros.
 ///
 /// On Linux a large one is mapped in whole pages of 2 MiB, which a `Vec` cannot be, since it starts
 /// inside a page. The faults of small pages take longer than a search of them does.
 pub(crate) enum Pages<T> {
     Heap(Vec<T>),
-    Mapped(Mapping),
-}
-
-/// A mapping, and the bytes of it that are in use.
-pub(crate) struct Mapping(MmapMut, usize);
-
-impl Drop for Mapping {
-    fn drop(&mut self) {
-        MAPPING_METER.get().inspect(|meter| meter(-(self.1 as isize)));
-    }
+    /// A mapping, and the bytes of it that are in use.
+    Mapped(MmapMut, usize),
 }
 
 impl<T: Pod> Pages<T> {
@@ -42,8 +30,7 @@ impl<T: Pod> Pages<T> {
         let map = whole.and_then(|whole| MmapMut::map_anon(whole).ok());
         let mut map = map.ok_or(Stopped::OutOfMemory { needed: bytes as u64 })?;
         memory::prefer_huge_pages(map.as_mut_ptr(), map.len());
-        MAPPING_METER.get().inspect(|meter| meter(bytes as isize));
-        Ok(Self::Mapped(Mapping(map, bytes)))
+        Ok(Self::Mapped(map, bytes))
     }
 }
 
@@ -67,7 +54,7 @@ impl<T: Pod> Deref for Pages<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Heap(vec) => vec,
-            Self::Mapped(Mapping(map, bytes)) => bytemuck::cast_slice(&map[..*bytes]),
+            Self::Mapped(map, bytes) => bytemuck::cast_slice(&map[..*bytes]),
         }
     }
 }
@@ -77,7 +64,7 @@ impl<T: Pod> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Heap(vec) => vec,
-            Self::Mapped(Mapping(map, bytes)) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
+            Self::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
         }
     }
 }

@@ -153,3 +153,11 @@ mod with_signals {
         assert!(scratch.read_text("p.svg").contains("radix, 1 thread"));
     }
 }
+
+#[test]
+fn peak_memory_leaves_out_the_engines_that_were_only_considered() {
+    let scratch = Scratch::with("sample", include_str!("../../inputs/chiton.txt"));
+    let rows = scratch.run("scale sample --tiles 50 --engine sweep,blocks,bucket --json").objects();
+    let [sweep, blocks, bucket] = [0, 1, 2].map(|row| rows[row]["peak_bytes"].as_u64().unwrap());
+    assert!(0 < sweep && sweep < bucket / 3 && blocks < bucket, "{rows:?}");
+}

@@ -8,8 +8,8 @@ use bytesize::ByteSize;
 use leastway::chiton::{Cave, Error, Search};
 use leastway::{Progress, Stopped};
 
+use super::cpu;
 use super::row::{Contender, Measurement, Skip};
-use super::{cpu, heap};
 use crate::cli::progress::Bar;
 use crate::cli::resources::Resources;
 use crate::cli::timing::{Timing, clocked};
@@ -20,6 +20,9 @@ const MOST_RUNS: usize = 10_000;
 const MEASURING_TIME: Duration = Duration::from_millis(200);
 /// The length of the progress bar.
 const STEPS: u64 = 1 << 40;
+
+/// The most bytes that a run of the current row has held.
+static PEAK: AtomicU64 = AtomicU64::new(0);
 
 /// What ends a row early.
 pub struct Limits<'a> {
@@ -38,6 +41,8 @@ pub fn row(
 ) -> Result<Measurement, Skip> {
     let control =
         Resources { threads: Some(contender.threads), max_memory: limits.memory }.control();
+    let control = control.memory_observer(|bytes| _ = PEAK.fetch_max(bytes, Relaxed));
+    PEAK.store(0, Relaxed);
     let (bar, pace) = (Bar::start(label), Pace::new(limits.time));
     let (cpu_before, started) = (cpu::time(), Instant::now());
     let run = |finished: usize| {
@@ -58,8 +63,7 @@ pub fn row(
         })
     };
 
-    let (first, peak_bytes) = heap::peak(|| run(0));
-    let (solution, mut last) = first?;
+    let (solution, mut last) = run(0)?;
     let mut samples = vec![last];
     loop {
         let elapsed = started.elapsed();
@@ -83,7 +87,7 @@ pub fn row(
         timing: Timing::of(samples),
         cpu_ns: (mean * cpu.as_secs_f64() / elapsed.as_secs_f64()) as u64,
         is_busy: cpu::was_busy(cpu, elapsed, contender.threads),
-        peak_bytes,
+        peak_bytes: PEAK.load(Relaxed),
     })
 }
 

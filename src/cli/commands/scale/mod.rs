@@ -1,7 +1,6 @@
 //! `leastway scale`: the time and memory of each Chiton engine as a grid is tiled ever larger.
 
 mod cpu;
-mod heap;
 mod measure;
 mod plot;
 mod row;
