@@ -33,6 +33,7 @@ mod worker;
 
 use std::cell::LazyCell;
 use std::hint::black_box;
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, io};
 
@@ -105,6 +106,16 @@ impl Bench {
     /// The first input of `puzzle`, for the comparisons that take only one.
     pub fn first_input(&self, puzzle: Puzzle) -> Input {
         self.inputs.of(puzzle)[0].clone()
+    }
+
+    /// The user's maps whose names end in this `extension`, in order.
+    #[allow(dead_code, reason = "not every set of comparisons has questions for rivals")]
+    pub fn maps(&self, extension: &str) -> Vec<PathBuf> {
+        let files = self.settings.maps.iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut files: Vec<_> = files.map(|file| file.path()).collect();
+        files.retain(|path| path.extension().is_some_and(|found| found == extension));
+        files.sort();
+        files
     }
 
     /// Starts a comparison. Filters match its `name`, and `about` says what the work is.

@@ -10,6 +10,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 pub struct Settings {
     /// A file or folder of puzzle inputs.
     pub inputs: Option<PathBuf>,
+    /// A folder of arrays and game maps.
+    pub maps: Option<PathBuf>,
     /// A folder of executables.
     pub rivals: Option<PathBuf>,
     /// A commit to enter, as the user named it.
@@ -40,6 +42,7 @@ impl Settings {
         let in_target = |name| Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(name);
         Ok(Self {
             inputs: existing("LEASTWAY_INPUTS")?,
+            maps: existing("LEASTWAY_MAPS")?,
             rivals: existing("LEASTWAY_RIVALS")?,
             against: env::var("LEASTWAY_AGAINST").ok().filter(|name| !name.is_empty()),
             repository: top(),

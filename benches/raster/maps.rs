@@ -1,8 +1,8 @@
 //! Maps and the trips across them: generated ones, and the user's own from `LEASTWAY_MAPS`.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
+use std::path::Path;
 
 use fastrand::Rng;
 use leastway::raster::{Cell, Raster, Scenario};
@@ -112,17 +112,4 @@ impl Map {
 fn cells(raster: &Raster<'_>) -> impl Iterator<Item = Cell> {
     let columns = raster.columns() as u64;
     (0..raster.rows() as u64 * columns).map(move |i| Cell::new(i / columns, i % columns))
-}
-
-/// The user's files with this `extension`, in order.
-pub fn own(extension: &str) -> Vec<PathBuf> {
-    let Some(folder) = env::var_os("LEASTWAY_MAPS") else { return Vec::new() };
-    // Cargo starts a benchmark in its own folder, and the user is in the one above.
-    let folder = env::var_os("PWD").map_or_else(PathBuf::new, PathBuf::from).join(folder);
-    let files =
-        fs::read_dir(folder).expect("LEASTWAY_MAPS is a folder").flatten().map(|file| file.path());
-    let mut files: Vec<_> =
-        files.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
-    files.sort();
-    files
 }

@@ -146,7 +146,7 @@ pub fn all(bench: &mut Bench) {
     ROUTES.compare(bench, "roads", || Map::roads(2 * side));
     GAME_ROUTES.compare(bench, "rooms", || Map::rooms(size(512, 64)));
     for (extension, work) in [("npy", MEAN_FIELDS), ("map", GAME_ROUTES)] {
-        for path in maps::own(extension) {
+        for path in bench.maps(extension) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             work.compare(bench, &name.replace(char::is_control, "?"), || Map::read(&path));
         }

@@ -117,7 +117,7 @@ impl<'a> Engines<'a> {
             _ => {}
         }
         let cpu = Cpu::new(self.backend).map_err(Error::Unavailable)?;
-        let fits = |bytes| self.account.claim(bytes).is_ok();
+        let fits = |bytes| self.account.check(bytes).is_ok();
         let field_bytes = |is_kept: bool| if is_kept { self.view.cells() } else { 0 };
         let dijkstra_fits = self.engine != Engine::Blocks
             && fits(
@@ -208,7 +208,7 @@ impl<'a> Engines<'a> {
         // In a tiled cave, the search covers most of the box round its ends. If even half of that
         // would not fit, it is refused now, and not after it has filled the memory.
         if view.is_tiled() && budget.is_none() {
-            drop(account.claim(blocks::bytes_for(self.offsets().0 * self.offsets().1 / 2))?);
+            account.check(blocks::bytes_for(self.offsets().0 * self.offsets().1 / 2))?;
         }
         let explored = search.explore(memory)?.map(Box::new);
         Ok(explored.map(|explored| found(explored.totals()[0] as u64, Trail::Blocks(explored))))

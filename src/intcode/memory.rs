@@ -60,7 +60,7 @@ impl Memory {
         let (layout, history) = (Layout::new(words.len()), History::default());
         let slots = layout.scattered_slot();
         let fresh = if keeps_history { Mark::Clean } else { Mark::Writable };
-        Account::new(limit).claim(slots as u64 * SLOT_BYTES).map(drop)?;
+        Account::new(limit).check(slots as u64 * SLOT_BYTES)?;
         let (mut cells, mut marks) = (with_capacity(slots)?, with_capacity(slots)?);
         cells.resize(LOW_SLOT, 0);
         cells.extend_from_slice(words);
@@ -168,7 +168,7 @@ impl Memory {
 
     /// A machine outlives any search and can be cloned, so it has a limit of its own.
     fn check_limit(&self, more: u64) -> Result<(), Stopped> {
-        Account::new(self.limit).claim(self.bytes() + more).map(drop)
+        Account::new(self.limit).check(self.bytes() + more)
     }
 
     /// The value of a low cell that has never been written, which traces may from now on assume.

@@ -108,7 +108,7 @@ impl Search<'_> {
         let flat = self.raster.flat();
         let costs = flat.as_ref().map_or(self.raster as &dyn Costs, |flat| flat);
         let dijkstra_bytes = self.field_bytes() + flat.map_or(self.raster.bytes_to_own(), |_| 0);
-        let dijkstra_fits = account.claim(dijkstra_bytes).is_ok();
+        let dijkstra_fits = account.check(dijkstra_bytes).is_ok();
         if let Some(search) = self.block_search(costs, query, &account, dijkstra_fits)?
             && let Some(mut explored) = search.explore(blocks)?
         {
@@ -240,7 +240,7 @@ impl Search<'_> {
             (workspace, self.control.account());
         let (query, columns) = (self.query(starts, &[]), self.raster.columns());
         let copy = self.raster.flat().map_or(self.raster.bytes_to_own(), |_| 0);
-        let dijkstra_fits = account.claim(self.field_bytes() + copy).is_ok();
+        let dijkstra_fits = account.check(self.field_bytes() + copy).is_ok();
         if self.fill_by_blocks(self.raster, query, (blocks, distances), &account, dijkstra_fits)? {
             return Ok(Engine::Blocks);
         }

@@ -95,7 +95,7 @@ impl Field {
     /// [`Error::Stopped`] if five more bytes a cell pass the search's memory limit.
     pub fn nearest(&self) -> Result<Vec<u32>, Error> {
         let cells = self.distances.len() as u64;
-        drop(Account::new(self.memory_limit).claim(self.bytes + 5 * cells)?);
+        Account::new(self.memory_limit).check(self.bytes + 5 * cells)?;
         Ok(self.tree()?.labels(&self.starts)?)
     }
 

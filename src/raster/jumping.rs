@@ -41,7 +41,7 @@ impl Search<'_> {
             // A thin map's bits would be mostly padding.
             (Engine::Auto, None) => Ok(query.goals.len() <= MOST_GOALS
                 && size.0.min(size.1) >= 8
-                && account.claim(2 * Jumps::bytes(size)).is_ok()
+                && account.check(2 * Jumps::bytes(size)).is_ok()
                 && (squared_distance(query.starts[0], query.goals[0]) < NEAR * NEAR
                     || !self.raster.planes()?.is_scattered)),
             _ => Ok(false),
