@@ -47,7 +47,7 @@ use crate::{Control, Direction, Stopped};
 
 /// A cave of this many tiles across goes straight to the strip, since few laps of the torus fit it.
 const THIN_TILES: u64 = 2;
-/// A course that is this many times as long as the cave is wide is never searched whole for want of rails.
+/// A cave counts as thin if the course is this many times as long as the cave is wide.
 const SLENDER: u64 = 16;
 /// A course of fewer laps than this is searched whole.
 const FEW_LAPS: i128 = 4;

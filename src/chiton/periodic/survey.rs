@@ -97,6 +97,7 @@ impl<'a> Survey<'a> {
             loop {
                 self.pass(meter)?;
                 if !self.is_stale.contains(&true) {
+                    debug_assert!(self.toll.is_finished(self.ground));
                     return Ok(pair.map(|lap| self.laps[lap].clone()));
                 }
                 if self.learn_laps(meter)? {

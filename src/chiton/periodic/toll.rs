@@ -116,6 +116,17 @@ impl<'a> Toll<'a> {
         self.rate.net(step, ground.risks[to]) + self.levels[from] - self.levels[to]
     }
 
+    /// Whether no step has a negative excess, on which every lower bound rests.
+    pub(super) fn is_finished(&self, ground: &Ground<'_>) -> bool {
+        (0..ground.risks.len()).all(|from| {
+            let place = (from / ground.columns, from % ground.columns);
+            Direction::ALL.into_iter().all(|step| {
+                let to = ground.step(place, step);
+                to.is_none_or(|to| self.excess(ground, from, step, ground.index(to)) >= 0)
+            })
+        })
+    }
+
     /// The refund for getting to `point`, plus the level of the cell `index` where it lies.
     #[inline]
     pub(super) fn height(&self, point: Point, index: usize) -> i128 {

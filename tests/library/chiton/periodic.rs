@@ -127,7 +127,7 @@ fn near_cells_of_a_vast_cave_agree_with_the_block_search() {
 #[test]
 fn the_two_proofs_agree() {
     let backends: Vec<_> = Backend::available().collect();
-    for (seed, side) in (0..).zip((1..=24).chain([43, 100, 130])) {
+    for (seed, side) in (0..).zip((64..76).chain([100, 100, 128, 130])) {
         let mut rng = Rng::with_seed(seed);
         let grid = Tile::random(&mut rng, side, side).grid();
         let tiles = rng.u64(5000..1_000_000_000);

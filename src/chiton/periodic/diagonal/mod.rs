@@ -14,7 +14,7 @@
 //!   its seam, which real routes get back, stops it from winding more or less than they can.
 //!
 //! `docs/periodic.md` gives the argument in full. The *seam* is where a tube's last row meets its
-//! first, and a *unit* is the whole tiles that make about one strip of the sweep.
+//! first.
 
 mod corner;
 mod tube;
@@ -29,21 +29,18 @@ use crate::grid::Cell;
 use crate::simd::Cpu;
 use crate::{Control, Stopped};
 
-/// The width in units of the band that gives the upper bound. The tube is one unit round.
+/// The width in tiles of the band that gives the upper bound. The tube is one tile round.
 const BAND: usize = 3;
+/// On a tile with a shorter side, the general proof is about as quick.
+const MIN_SIDE: usize = 64;
 
 /// Whether `cave` is a square tile, as many times down as across, and so often that this proof
 /// should take less time than a sweep. Its corners then lie far apart.
 pub(in crate::chiton) fn suits(cave: Cave<'_>) -> bool {
-    cave.grid.rows() == cave.grid.columns()
-        && cave.rows() == cave.columns()
-        && cave.rows() / 32 >= unit(cave).max(ROWS) as u64
-}
-
-/// The most whole tiles that fit one strip, or one tile, in cells.
-fn unit(cave: Cave<'_>) -> usize {
     let tile = cave.grid.rows();
-    (ROWS / tile).max(1) * tile
+    tile >= MIN_SIDE
+        && (tile, cave.rows()) == (cave.grid.columns(), cave.columns())
+        && cave.rows() / 32 >= tile.max(ROWS) as u64
 }
 
 /// The least risk from the top left to the bottom right, if the bounds meet and it fits 64 bits.
@@ -53,13 +50,13 @@ pub(in crate::chiton) fn prove(
     control: Control<'_>,
 ) -> Result<Option<u64>, Stopped> {
     // Failing takes less time than the general proof does, and at most half that of a sweep.
-    let unit = unit(cave);
-    let budget = (100 * (unit as u64).pow(2)).min(cave.rows().saturating_pow(2) / 24);
+    let tile = cave.grid.rows();
+    let budget = (100 * (tile as u64).pow(2)).min(cave.rows().saturating_pow(2) / 24);
     let account = &control.account();
     let sweeper = &mut Sweeper { cpu, control, account, budget };
 
     // Routes are cut on this diagonal, counted from each corner. The band fits within it.
-    let cut = (BAND + 1) * unit;
+    let cut = (BAND + 1) * tile;
     let (side, end) = ((cut + OVERSHOOT) as u64, cave.last());
     let first = View::new(cave, Cell::default(), Cell::new(side, side));
     let last = View::new(cave, end, Cell::new(end.row - side, end.column - side));
@@ -69,8 +66,8 @@ pub(in crate::chiton) fn prove(
     let (Some(start), Some(goal)) = (start, goal) else { return Ok(None) };
     let tube = Tube { cave, risks: &risks, start, goal: goal.turned(&last) };
 
-    let Some(upper) = tube.upper_bound(BAND * unit, sweeper)? else { return Ok(None) };
-    let lower = best_bound(unit as i64, upper, |toll| tube.lower_bound(unit, toll, sweeper))?;
+    let Some(upper) = tube.upper_bound(BAND * tile, sweeper)? else { return Ok(None) };
+    let lower = best_bound(tile as i64, upper, |toll| tube.lower_bound(tile, toll, sweeper))?;
     debug_assert!(lower <= Some(upper), "a bound is wrong: {lower:?} > {upper}");
     Ok(u64::try_from(upper).ok().filter(|_| lower == Some(upper)))
 }
