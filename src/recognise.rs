@@ -30,7 +30,7 @@ pub enum Puzzle {
     Amphipod,
     /// An Intcode program.
     Oxygen,
-    /// Any other map: an array, a picture, a table of costs or a drawn maze.
+    /// Any other map: an array, a picture, a map file, a table of costs or a drawn maze.
     Raster,
 }
 

@@ -42,10 +42,9 @@ pub struct ArrayFile {
 impl ArrayFile {
     /// Takes the format from the extension of `path`. One with none, such as a pipe, gets CSV.
     pub fn new(path: &Path, destination: Destination) -> Result<Self> {
-        let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
-        let is_numpy = match extension.as_ref().map(|extension| extension.as_encoded_bytes()) {
-            Some(b"npy") => true,
-            Some(b"csv" | b"txt") | None => false,
+        let is_numpy = match extension(path).as_deref() {
+            Some("npy") => true,
+            Some("csv" | "txt") | None => false,
             _ => {
                 let name = console::display_name(path);
                 return Err(console::usage(format!(
@@ -84,6 +83,11 @@ impl ArrayFile {
             Ok(out.flush()?)
         })
     }
+}
+
+/// The extension of `path`, in lower case.
+pub fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|extension| extension.to_string_lossy().to_ascii_lowercase())
 }
 
 /// Version 1.0 of the header, padded to 128 bytes as NumPy pads it. Any shape fits.

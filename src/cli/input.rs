@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use bytesize::ByteSize;
@@ -32,13 +32,20 @@ pub struct Input {
     pub name: String,
     /// What JSON calls it: the path as given.
     pub path: String,
+    /// The file that it came from, if any.
+    pub file: Option<PathBuf>,
     pub bytes: Vec<u8>,
 }
 
 impl Input {
     /// An input that is already in memory.
     pub fn new(path: &str, bytes: &[u8]) -> Self {
-        Self { name: console::escaped(path), path: path.to_owned(), bytes: bytes.to_vec() }
+        Self {
+            name: console::escaped(path),
+            path: path.to_owned(),
+            file: None,
+            bytes: bytes.to_vec(),
+        }
     }
 
     /// Reads a whole file, or standard input for `-`.
@@ -49,6 +56,7 @@ impl Input {
             (Self::new(&path.to_string_lossy(), &[]), read_file(path))
         };
         input.bytes = bytes.with_context(|| format!("cannot read {}", input.name))?;
+        input.file = (path != STDIN).then(|| path.to_owned());
         Ok(input)
     }
 

@@ -96,6 +96,11 @@ impl<'a> Bar<'a> {
 
     /// Shows how far the job has come. Any thread may call this.
     pub fn update(&self, done: u64, total: Option<u64>) {
+        self.update_in(None, done, total);
+    }
+
+    /// The same for a `stage` with a name, such as "reading".
+    pub fn update_in(&self, stage: Option<&str>, done: u64, total: Option<u64>) {
         let elapsed = self.estimate.started.elapsed();
         if elapsed < QUIET_TIME {
             return;
@@ -106,16 +111,18 @@ impl<'a> Bar<'a> {
         let bar = self.shown.get_or_init(|| {
             ProgressBar::no_length()
                 .with_style(style(WITHOUT_TOTAL))
-                .with_message(self.estimate.label.to_owned())
                 .with_elapsed(elapsed)
                 .with_finish(ProgressFinish::AndClear)
         });
-        if bar.length() != total {
+        let label = self.estimate.label;
+        let message = stage.map_or_else(|| label.to_owned(), |stage| format!("{label}: {stage}"));
+        if bar.length() != total || bar.message() != message {
             // A new stage: the pace of the last one says nothing about it.
             bar.set_style(style(if total.is_some() { WITH_TOTAL } else { WITHOUT_TOTAL }));
             bar.update(|state| state.set_pos(done));
             total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
             bar.reset_eta();
+            bar.set_message(message);
         }
         bar.set_position(done);
     }

@@ -33,7 +33,8 @@
 // | `answer.rs` | Picks an engine from `crate::grid`, and gathers what it found. |
 // | `jumping.rs` | The same for jump point search, which gives routes and no distances. |
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
-// | `read/` | Reads a raster from the bytes of a file. Nothing else here knows of it. |
+// | `read/` | Reads a raster from the bytes of a file. Only `map/` knows of it. |
+// | `map/` | A raster's place on the ground, and the map files that are written over it. |
 
 mod answer;
 mod array;
@@ -42,6 +43,8 @@ mod error;
 mod export;
 mod field;
 mod jumping;
+#[cfg(feature = "maps")]
+mod map;
 mod matrix;
 mod model;
 mod packed;
@@ -54,7 +57,11 @@ pub use array::{Array, Cost, Layout, Number};
 pub use engine::Engine;
 pub use error::Error;
 pub use field::Field;
+#[cfg(feature = "maps")]
+pub use map::{Layer, Place, Unit, Writer};
 pub use model::Raster;
+#[cfg(feature = "maps")]
+pub use read::Beside;
 pub use read::{Names, Pixels, Reader, Reading, Remedy, Scenario};
 pub use search::Search;
 

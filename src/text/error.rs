@@ -27,6 +27,10 @@ pub enum Remedy {
     Names,
     /// Saying what a picture's [`Pixels`](crate::raster::Pixels) mean.
     Pixels,
+    /// Choosing one band of a map.
+    Band,
+    /// Giving the length of a map's cells.
+    CellSize,
     /// A higher limit on memory than the one that was passed.
     MemoryLimit(Stopped),
 }
@@ -115,6 +119,13 @@ impl ParseError {
     /// Adds the likely fix.
     pub(crate) fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Changes the cause, and keeps the rest.
+    #[cfg(feature = "maps")]
+    pub(crate) fn reworded(mut self, reword: impl FnOnce(&str) -> String) -> Self {
+        self.0.message = reword(&self.0.message);
         self
     }
 

@@ -34,6 +34,8 @@ pub(crate) use line::Line;
 use remark::Rule;
 pub(crate) use remark::{starts_with_number, uncommented};
 pub(crate) use row::{cells, check_spacing, for_each_row, is_list};
+#[cfg(feature = "maps")]
+pub(crate) use signature::MapFormat;
 pub(crate) use signature::Signature;
 pub(crate) use table::{Contents, Table, number};
 

@@ -7,6 +7,7 @@ mod files;
 mod harness;
 mod intcode;
 mod limits;
+mod maps;
 #[cfg(unix)]
 mod on_terminal;
 mod pictures;

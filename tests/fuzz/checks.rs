@@ -74,6 +74,23 @@ pub fn raster(bytes: &[u8]) {
     assert_eq!(Raster::parse(&lists).map(|again| costs(&again)), Ok(costs(&raster)));
 }
 
+/// A map file is read within its memory, has a usable place, and can be written over.
+#[cfg(feature = "maps")]
+pub fn placed(bytes: &[u8]) {
+    use leastway::raster::{Beside, Layer, Writer};
+
+    let image = |file: Beside<'_>| {
+        Ok(matches!(file, Beside::Named(_)).then(|| b"P2 2 1 255 0 254".to_vec()))
+    };
+    let reader = Reader::new().control(leastway::Control::new().memory_limit(1 << 20));
+    let reader = reader.band(std::num::NonZero::<usize>::MIN).beside(&image);
+    let Ok(map) = reader.read(bytes).inspect_err(check_error) else { return };
+    assert!(map.place.iter().flat_map(|place| place.extent()).flatten().all(f64::is_finite));
+    let (starts, mut file) = (vec![7; map.raster.rows() * map.raster.columns()], Vec::new());
+    Writer::over(&map).geotiff(Layer::Nearest(&starts), &mut file).expect("the size is right");
+    assert!(map.raster.walls() <= starts.len() && file.len() > 4 * starts.len());
+}
+
 /// A scenario's ends are on the map, and it matches its own length.
 pub fn scenarios(bytes: &[u8]) {
     let map = Raster::new(3, &[1_u8, 1, 0, 0, 1, 1]).expect("these are two rows");

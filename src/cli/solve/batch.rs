@@ -15,7 +15,7 @@ use leastway::{Control, Progress, Stopped};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::job::{Job, OverLimit, Solver};
+use super::job::{Job, OverLimit, Solver, Watch};
 use super::options::Options;
 use super::report::{self, Report};
 use crate::cli::input::{Input, NoInput, STDIN};
@@ -74,7 +74,8 @@ pub fn run(options: &Options, solve: Solve<'_>) -> Result<ExitCode> {
 /// Solves an input that is already in memory, and prints its report.
 pub fn show(input: &Input, options: &Options, solve: Solve<'_>) -> Result<()> {
     let batch = Batch { files: &[], options, picture: None, solve, is_unheard: false.into() };
-    let Outcome { warnings, report } = batch.solve(input, options.resources.control(), &|_| {});
+    let Outcome { warnings, report } =
+        batch.solve(input, options.resources.control(), &|_, _, _| {});
     warnings.iter().for_each(console::warn);
     report?.print(options)
 }
@@ -115,15 +116,10 @@ impl Batch<'_> {
         Some((ThreadPoolBuilder::new().num_threads(workers).build().ok()?, threads / workers))
     }
 
-    /// Solves one input, and tells `watch` how far the search has come.
-    fn solve(
-        &self,
-        input: &Input,
-        control: Control<'_>,
-        watch: &(dyn Fn(Progress) + Sync),
-    ) -> Outcome {
-        let observer = |progress| {
-            watch(progress);
+    /// Solves one input, and tells `watch` how far the job has come.
+    fn solve(&self, input: &Input, control: Control<'_>, watch: Watch<'_>) -> Outcome {
+        let observer = |progress: Progress| {
+            watch(None, progress.done, progress.total);
             match self.is_unheard.load(Relaxed) {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
@@ -134,14 +130,16 @@ impl Batch<'_> {
         let control =
             if is_timed { self.options.resources.control() } else { control.observer(&observer) };
         let (options, picture, warnings) = (self.options, self.picture, Mutex::default());
-        let report = (self.solve)(Job { input, options, picture, control, warnings: &warnings });
+        let watch: Watch<'_> = if is_timed { &|_, _, _| {} } else { watch };
+        let report =
+            (self.solve)(Job { input, options, picture, control, warnings: &warnings, watch });
         Outcome { warnings: warnings.into_inner().unwrap_or_default(), report }
     }
 
     fn alone(&self, path: &Path) -> Outcome {
         Input::read(path).map_or_else(Outcome::from, |input| {
             let (control, bar) = (self.options.resources.lazy_control(), Bar::start(&input.name));
-            self.solve(&input, control, &|progress| bar.update(progress.done, progress.total))
+            self.solve(&input, control, &|stage, done, total| bar.update_in(stage, done, total))
         })
     }
 
@@ -155,8 +153,8 @@ impl Batch<'_> {
         let solve_under = |path: &Path, control| {
             Input::read(path).map_or_else(Outcome::from, |input| {
                 let estimate = Estimate::start(&input.name);
-                self.solve(&input, control, &|progress| {
-                    if let Some(note) = estimate.update(progress.done, progress.total) {
+                self.solve(&input, control, &|_, done, total| {
+                    if let Some(note) = estimate.update(done, total) {
                         bar.suspend(|| console::note(note));
                     }
                 })

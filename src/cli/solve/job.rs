@@ -1,11 +1,12 @@
 //! Takes one input through a [`Solver`]: parse, solve, time, draw, and gather a [`Report`].
 
 use std::fmt::Display;
+use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use leastway::amphipod::Burrow;
-use leastway::{Control, ParseError, Puzzle, Stopped, Warning, oxygen};
+use leastway::{Control, ParseError, Progress, Puzzle, Stopped, Warning, oxygen};
 
 use super::options::Options;
 use super::report::{Answer, Facts, Report};
@@ -47,6 +48,9 @@ pub trait Solver {
     ) -> Box<dyn Scene>;
 }
 
+/// Hears the name of a job's stage, if that is not its search, and the work done and in all.
+pub(super) type Watch<'a> = &'a (dyn Fn(Option<&str>, u64, Option<u64>) + Sync);
+
 /// One input, and what is wanted of it.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
@@ -55,9 +59,23 @@ pub struct Job<'a> {
     pub picture: Option<&'a Picture>,
     pub control: Control<'a>,
     pub(super) warnings: &'a Mutex<Vec<String>>,
+    pub(super) watch: Watch<'a>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    /// Shows how far a `stage` before or after the search has come.
+    pub fn report(&self, stage: &str, done: u64, total: Option<u64>) {
+        (self.watch)(Some(stage), done, total);
+    }
+
+    /// The same as an observer for the library.
+    pub fn observer(self, stage: &'a str) -> impl Fn(Progress) -> ControlFlow<()> + Sync + 'a {
+        move |progress| {
+            self.report(stage, progress.done, progress.total);
+            ControlFlow::Continue(())
+        }
+    }
+
     /// Warns about this input, on standard error and in its JSON, even if the job then fails. A
     /// warning that is repeated, as by timed runs, is given once.
     pub fn warn(&self, message: impl Display) {

@@ -83,7 +83,10 @@ impl Options {
             }
         }
         declared.outputs.iter().try_for_each(|(_, output)| output.spare(path))?;
-        declared.inputs.push((option.to_owned(), path.to_owned()));
+        // Timed runs declare the same file each time.
+        if path == STDIN || declared.inputs.iter().all(|(_, other)| other != path) {
+            declared.inputs.push((option.to_owned(), path.to_owned()));
+        }
         Ok(())
     }
 
@@ -92,7 +95,8 @@ impl Options {
         self.output(option, path)
     }
 
-    pub(super) fn output(&self, option: &str, path: &Path) -> Result<Destination> {
+    /// The same during a job, for a file that the input calls for.
+    pub fn output(&self, option: &str, path: &Path) -> Result<Destination> {
         if self.files.len() > 1 {
             return Err(console::usage(format!("{option} is for one input, not several")));
         }

@@ -7,9 +7,12 @@
 //! | `table.rs` | Numbers between separators, and nested lists. |
 //! | `drawing.rs` | Rows of characters. |
 //! | `moving_ai.rs` | The maps of the Moving AI benchmarks, and their scenarios. |
+//! | `map/` | GeoTIFF, Esri ASCII grids and ROS maps, with the `maps` feature. |
 //! | `size.rs` | What they share: the checks on a header's size, and the count of memory. |
 
 mod drawing;
+#[cfg(feature = "maps")]
+mod map;
 mod moving_ai;
 mod npy;
 mod pgm;
@@ -18,6 +21,8 @@ mod png;
 mod size;
 mod table;
 
+#[cfg(feature = "maps")]
+pub use map::Beside;
 pub use moving_ai::Scenario;
 pub use picture::Pixels;
 
@@ -40,8 +45,10 @@ const SAMPLED_LINES: usize = 32;
 /// | A table of numbers, or nested lists | Its number. `NA`, `null`, `None` and `false` are walls. |
 /// | Rows of characters | A digit's value. `#` and `█` are walls. `.` and a space cost 1, as do the start `S` or `D` and the goal `E` or `O`. |
 /// | A Moving AI map | 1 for `.`, `G` and `S`. `@`, `O`, `T` and `W` are walls. It sets its own [`rules`](Raster::rules). |
+/// | GeoTIFF or an Esri ASCII grid | Its number, after any scale and offset, for each unit of length. "No data" is a wall. It sets 8 neighbours, the mean and its cell size. |
+/// | A ROS map | 1 where it is free. It sets 8 neighbours, no corner cutting and its resolution. |
 ///
-/// A number that is 0 stays in doubt, as in [`Raster::of`].
+/// The last two rows need the cargo feature `maps`. A number that is 0 stays in doubt, as in [`Raster::of`].
 ///
 /// ```
 /// use leastway::raster::{Pixels, Reader, Remedy, Search};
@@ -58,6 +65,8 @@ pub struct Reader<'c> {
     pixels: Option<Pixels>,
     names: Option<Names>,
     control: Control<'c>,
+    #[cfg(feature = "maps")]
+    map: map::Settings<'c>,
 }
 
 /// What a [`Reader`] found in a file.
@@ -66,6 +75,9 @@ pub struct Reader<'c> {
 pub struct Reading<'a> {
     /// The cells and their walls, with the file's own rules and ends.
     pub raster: Raster<'a>,
+    /// Where a map lies on the ground.
+    #[cfg(feature = "maps")]
+    pub place: Option<super::Place>,
     /// The lines that were skipped.
     pub warnings: Vec<Warning>,
     /// The memory that the raster holds, beside the bytes of the file.
@@ -88,7 +100,7 @@ impl<'c> Reader<'c> {
         Self { names: Some(names), ..self }
     }
 
-    /// Sets the limit on the memory of decoded cells.
+    /// Sets the limit on the memory of decoded cells, and the observer of a map's reading.
     pub fn control(self, control: Control<'c>) -> Self {
         Self { control, ..self }
     }
@@ -103,11 +115,12 @@ impl<'c> Reader<'c> {
         &self,
         input: &'a (impl AsRef<[u8]> + ?Sized),
     ) -> Result<Reading<'a>, ParseError> {
-        self.read_with(input.as_ref(), Legend::COSTS)
+        self.read_with(input.as_ref(), false)
     }
 
     /// Reads a raster whose [`array`](Raster::array) marks the [`sources`](super::Search::sources)
-    /// of a search. A picture gives its levels, and only digits mark anything in a drawing.
+    /// of a search. A picture gives its levels, only digits mark anything in a drawing, and a map's
+    /// "no data" marks nothing.
     ///
     /// # Errors
     ///
@@ -116,25 +129,54 @@ impl<'c> Reader<'c> {
         &self,
         input: &'a (impl AsRef<[u8]> + ?Sized),
     ) -> Result<Reading<'a>, ParseError> {
-        self.pixels(Pixels::Levels).read_with(input.as_ref(), Legend::MARKS)
+        self.pixels(Pixels::Levels).read_with(input.as_ref(), true)
     }
 
-    fn read_with<'a>(&self, bytes: &'a [u8], legend: Legend) -> Result<Reading<'a>, ParseError> {
+    fn read_with<'a>(&self, bytes: &'a [u8], is_marks: bool) -> Result<Reading<'a>, ParseError> {
         let (account, mut warnings) = (self.control.account(), Vec::new());
         let room = &mut Room { account: &account, held: account.claim(0)? };
-        let raster = match Signature::of(bytes) {
-            Some(Signature::Png) => png::read(bytes, self.pixels, room),
-            Some(Signature::Pgm) => pgm::read(bytes, self.pixels, room),
+        let (legend, signature) =
+            (if is_marks { Legend::MARKS } else { Legend::COSTS }, Signature::of(bytes));
+        #[cfg(feature = "maps")]
+        let mut place = None;
+        #[cfg(feature = "maps")]
+        if !is_marks && signature != Some(Signature::Map(crate::text::MapFormat::Tiff)) {
+            self.check_one_band()?;
+        }
+        let raster = match signature {
+            Some(Signature::Png) => png::decode(bytes, self.pixels, room)
+                .and_then(|(picture, pixels)| picture.raster(pixels, room)),
+            Some(Signature::Pgm) => pgm::decode(bytes, self.pixels, room)
+                .and_then(|(picture, pixels)| picture.raster(pixels, room)),
             Some(Signature::Unread(what, fix)) => {
                 Err(ParseError::new(format!("this is {what}, which is not read")).with_hint(fix))
             }
             _ if self.pixels.is_some_and(|pixels| pixels != Pixels::Levels) => {
-                Err(ParseError::new("this is not a picture, so it has no light and dark pixels"))
+                Err(ParseError::new(
+                    "this is not a picture in PNG or PGM, so it has no light and dark pixels",
+                ))
+            }
+            #[cfg(feature = "maps")]
+            Some(Signature::Map(format)) => {
+                let raster;
+                (raster, place) = self.read_map(format, bytes, is_marks, room)?;
+                Ok(raster)
+            }
+            #[cfg(not(feature = "maps"))]
+            Some(Signature::Map(_)) => {
+                Err(ParseError::new("this is a map file, which is not read")
+                    .with_hint("turn on the cargo feature `maps`"))
             }
             Some(Signature::Npy) => npy::read(bytes),
             Some(Signature::MovingAi) | None => self.read_text(bytes, legend, room, &mut warnings),
         }?;
-        Ok(Reading { raster, warnings, bytes: room.held.bytes() })
+        Ok(Reading {
+            raster,
+            #[cfg(feature = "maps")]
+            place,
+            warnings,
+            bytes: room.held.bytes(),
+        })
     }
 
     fn read_text(

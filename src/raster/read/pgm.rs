@@ -6,13 +6,12 @@
 use super::picture::{self, Picture, Pixels};
 use super::size::{Room, Size, broken};
 use crate::ParseError;
-use crate::raster::Raster;
 
-pub(super) fn read<'a>(
+pub(super) fn decode<'a>(
     bytes: &'a [u8],
     pixels: Option<Pixels>,
     room: &mut Room<'_>,
-) -> Result<Raster<'a>, ParseError> {
+) -> Result<(Picture<'a>, Pixels), ParseError> {
     let (is_plain, channels) = (bytes[1] < b'5', if b"25".contains(&bytes[1]) { 1 } else { 3 });
     let mut words = Words(&bytes[2..]);
     let header = [words.number()?, words.number()?, words.number()?];
@@ -63,7 +62,7 @@ pub(super) fn read<'a>(
         })?;
         data.into()
     };
-    Picture { size, channels, brightest: brightest as u16, samples }.raster(pixels, room)
+    Ok((Picture { size, channels, brightest: brightest as u16, samples }, pixels))
 }
 
 /// The text from the end of its first line on, if that is a comment.

@@ -54,8 +54,7 @@ impl<'a> Picture<'a> {
         }
         // The sums are below 2⁴³, and are twice what is seen, in thousandths and times `white`.
         let middle = 1000 * white * white;
-        let mut open = room.with_capacity(self.size.cells())?;
-        open.extend(self.pixels().map(|(colour, opacity)| {
+        self.open_where(room, |colour, opacity| {
             let light: u64 = colour.iter().zip(LIGHTNESS).map(|(level, share)| level * share).sum();
             match pixels {
                 Pixels::OpenLight => {
@@ -63,7 +62,17 @@ impl<'a> Picture<'a> {
                 }
                 _ => 2 * light * opacity < middle,
             }
-        }));
+        })
+    }
+
+    /// Ground that costs 1 where a pixel's colour and opacity say so, and walls elsewhere.
+    pub(super) fn open_where(
+        self,
+        room: &mut Room<'_>,
+        is_open: impl Fn([u64; 3], u64) -> bool,
+    ) -> Result<Raster<'static>, ParseError> {
+        let mut open = room.with_capacity(self.size.cells())?;
+        open.extend(self.pixels().map(|(colour, opacity)| is_open(colour, opacity)));
         if let Cow::Owned(samples) = self.samples {
             room.release(samples)?;
         }

@@ -7,18 +7,17 @@ use png::{BitDepth, ColorType, Decoder, Info, Transformations};
 use super::picture::{self, Picture, Pixels};
 use super::size::{Room, Size, broken};
 use crate::ParseError;
-use crate::raster::Raster;
 
 /// The most that the compression in a PNG can shrink its data.
 const GREATEST_SHRINKAGE: u64 = 1032;
 /// The most bytes that a PNG may unpack to, which is as many as an input may have.
 const MAX_UNPACKED_BYTES: usize = 1 << 30;
 
-pub(super) fn read(
+pub(super) fn decode(
     bytes: &[u8],
     pixels: Option<Pixels>,
     room: &mut Room<'_>,
-) -> Result<Raster<'static>, ParseError> {
+) -> Result<(Picture<'static>, Pixels), ParseError> {
     let damaged = |cause| broken("picture", cause);
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_ignore_text_chunk(true);
@@ -57,7 +56,7 @@ pub(super) fn read(
         let stretch = u8::MAX / brightest as u8;
         samples.iter_mut().for_each(|sample| *sample /= stretch);
     }
-    Picture { size, channels, brightest, samples: samples.into() }.raster(pixels, room)
+    Ok((Picture { size, channels, brightest, samples: samples.into() }, pixels))
 }
 
 /// The red, green, blue and opacity that the palette gives for each of the packed `indices`.

@@ -6,6 +6,8 @@ mod checks;
 mod damage;
 mod forms;
 mod grids;
+#[cfg(feature = "maps")]
+mod maps;
 mod move_lists;
 mod pictures;
 mod programs;

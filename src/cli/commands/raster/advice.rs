@@ -1,10 +1,11 @@
 //! Adds to the library's errors about a raster the options that would help.
 
 use anyhow::anyhow;
-use leastway::raster::{Cell, Error, Raster, Remedy};
+use leastway::raster::{Cell, Error, Raster, Reading, Remedy};
 use leastway::{ParseError, Puzzle};
 
 use super::args::Query;
+use super::ground;
 use crate::cli::input::{Input, with_advice};
 use crate::cli::solve;
 
@@ -21,13 +22,16 @@ pub(super) fn on_reading(error: &ParseError, input: &Input) -> anyhow::Error {
             "--names rows, columns or both skips a table's names, and --names none says that it \
              is all costs"
         }
+        Some(Remedy::Band) => "say which holds the costs, as with --band 1",
+        Some(Remedy::CellSize) => "or give a cell's height and width with --cell-size H,W",
         _ => return with_advice(input.explain(error), input.other_command(Puzzle::Raster)),
     };
     let margin = error.line().map_or(0, |line| line.to_string().len());
     anyhow!("{}\n {:margin$} = help: {help}", input.explain(error), "")
 }
 
-pub(super) fn on_search(error: Error, raster: &Raster<'_>, query: &Query) -> anyhow::Error {
+pub(super) fn on_search(error: Error, map: &Reading<'_>, query: &Query) -> anyhow::Error {
+    let raster = &map.raster;
     let help = match error {
         Error::Stopped(cause) => return solve::stopped(cause),
         Error::Zeros { .. } => "add --wall 0 for a wall, or --zero-cost for free ground".into(),
@@ -41,9 +45,13 @@ pub(super) fn on_search(error: Error, raster: &Raster<'_>, query: &Query) -> any
                 starts => starts.contains(&cell),
             };
             let option = if is_start { "--from" } else { "--to" };
-            match nearest_open(raster, cell) {
-                Some(open) => format!("choose an open cell, such as {option} {open}"),
-                None => "every cell is a wall".into(),
+            match (nearest_open(raster, cell), &map.place) {
+                (Some(open), Some(place)) => {
+                    let point = ground::point(open, place);
+                    format!("choose an open cell, such as {option} {open} or {option}-xy {point}")
+                }
+                (Some(open), None) => format!("choose an open cell, such as {option} {open}"),
+                (None, _) => "every cell is a wall".into(),
             }
         }
         _ => return error.into(),

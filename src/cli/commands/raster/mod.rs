@@ -2,30 +2,36 @@
 
 mod advice;
 mod args;
+mod beside;
+mod ground;
+mod layer;
 mod outcome;
+mod route;
 mod text;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use leastway::raster::{Raster, Reading, Scenario, Search};
+use anyhow::{Context, Result, ensure};
+use leastway::raster::{Beside, Engine, Error, Layer, Place, Raster, Reading, Scenario, Search};
 use leastway::{Control, Puzzle};
 
 pub use self::args::Args;
 use self::args::{Meaning, Query};
+use self::ground::Assumed;
+use self::layer::LayerFile;
 use self::outcome::{Outcome, Routes};
-use crate::cli::array::ArrayFile;
+use self::route::RouteFile;
 use crate::cli::input::Input;
 use crate::cli::picture::SpreadScene;
-use crate::cli::solve::{self, Facts, Job, Part, Report};
+use crate::cli::solve::{self, Job, Part, Report};
 use crate::cli::{console, timing};
 
 /// The marks of more starts than this would hide the map, and the field shows where they are.
 const MAX_MARKED_STARTS: usize = 100;
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let Args { meaning, query, sources, distances, nearest, scenarios, mut options } = args;
+    let Args { meaning, query, sources, distances, nearest, route, scenarios, options } = args;
     if options.part == Some(Part::Two) {
         return Err(console::usage("a raster has no part 2; --part 1 prints its bare answers"));
     }
@@ -34,9 +40,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         path.as_deref().map(|path| options.input(option, path)).transpose()?;
     }
     let read = |path: Option<PathBuf>| path.as_deref().map(Input::read).transpose();
+    let layer = |option, path: Option<PathBuf>| {
+        path.map(|path| LayerFile::new(option, &path, &options)).transpose()
+    };
     let command = Command {
-        distances: options.array("--distances", distances.as_deref())?,
-        nearest: options.array("--nearest", nearest.as_deref())?,
+        distances: layer("--distances", distances)?,
+        nearest: layer("--nearest", nearest)?,
+        route: route.map(|path| RouteFile::new(&path, &options)).transpose()?,
         sources: read(sources)?,
         scenarios: read(scenarios)?,
         meaning,
@@ -49,8 +59,9 @@ struct Command {
     meaning: Meaning,
     query: Query,
     sources: Option<Input>,
-    distances: Option<ArrayFile>,
-    nearest: Option<ArrayFile>,
+    distances: Option<LayerFile>,
+    nearest: Option<LayerFile>,
+    route: Option<RouteFile>,
     scenarios: Option<Input>,
 }
 
@@ -58,87 +69,128 @@ impl Command {
     fn solve(&self, job: Job<'_>) -> Result<Report> {
         let Job { input, options, .. } = job;
         let work = || {
-            let mut reading = (self.meaning.reader(job.control).read(&input.bytes))
-                .map_err(|error| advice::on_reading(&error, input))?;
-            reading.raster = self.meaning.declare(reading.raster)?;
+            let map = self.read(job)?;
+            let solved = self
+                .query
+                .placed(map.place.as_ref())
+                .and_then(|query| Ok((self.search(&map, &query, job)?, query)));
             // A skipped line may be why the search failed.
-            let outcome = (self.search(&reading, job))
-                .inspect_err(|_| reading.warnings.iter().for_each(|line| job.warn(line)));
-            anyhow::Ok((outcome.with_context(|| input.name.clone())?, reading))
+            let solved =
+                solved.inspect_err(|_| map.warnings.iter().for_each(|line| job.warn(line)));
+            anyhow::Ok((solved.with_context(|| input.name.clone())?, map))
         };
-        let ((outcome, Reading { raster, warnings, bytes, .. }), timing) = match options.repeat {
+        let (((outcome, query), map), timing) = match options.repeat {
             Some(runs) => timing::repeat(runs, work).map(|(done, timing)| (done, Some(timing)))?,
             None => (work()?, None),
         };
 
-        if self.query.has_idle_options(&raster) {
+        let raster = &map.raster;
+        if query.has_idle_options(raster) {
             job.warn("there are no diagonal steps without --neighbours 8");
         }
-        let outcome = outcome.completed(raster.columns(), Routes::of(&raster, job));
-        let outcome = outcome.map_err(|error| advice::on_search(error, &raster, &self.query))?;
-        let failure = self.write(&raster, &outcome, job, job.control.holding(bytes)).err();
+        let assumed = map.place.as_ref().map(|place| query.assumed(raster, place));
+        assumed.iter().filter_map(Assumed::warning).for_each(|warning| job.warn(warning));
+        let outcome = outcome.completed(raster.columns(), self.routes(raster, job));
+        let outcome = outcome.map_err(|error| advice::on_search(error, &map, &query))?;
+        let failure = self.write(&map, &outcome, job).err();
         let walls = raster.walls();
-        let facts = [("walls", Some(walls)), ("matched", outcome.matched())].into_iter();
+        let counts = [("walls", Some(walls)), ("matched", outcome.matched())].into_iter();
+        let counts = counts.filter_map(|(key, n)| Some((key.into(), n?.into())));
         Ok(Report {
             file: input.path.clone(),
             puzzle: Puzzle::Raster.name(),
-            facts: Facts::from_iter(facts.filter_map(|(key, n)| Some((key.into(), n?.into())))),
-            results: text::answers(&raster, walls, &self.query, &outcome, options),
+            facts: counts.chain(assumed.iter().flat_map(Assumed::facts)).collect(),
+            results: text::answers(&map, walls, &query, &outcome, options),
             timing,
-            warnings,
+            warnings: map.warnings,
             failure,
         })
     }
 
-    fn search(&self, reading: &Reading<'_>, job: Job<'_>) -> Result<Outcome> {
-        let Reading { raster, bytes, .. } = reading;
-        let (control, routes) = (job.control.holding(*bytes), Routes::of(raster, job));
-        let explain = |error| advice::on_search(error, raster, &self.query);
+    /// The input, with all its walls declared.
+    fn read<'a>(&self, job: Job<'a>) -> Result<Reading<'a>> {
+        let open = |file: Beside<'_>| beside::open(job.input, file, job.options);
+        let observer = job.observer("reading");
+        let reader = self.meaning.reader(job.control.observer(&observer)).beside(&open);
+        let reader = self.query.cell_size.map_or(reader, |size| reader.cell_size(size.0, size.1));
+        let mut map =
+            reader.read(&job.input.bytes).map_err(|error| advice::on_reading(&error, job.input))?;
+        map.raster = self.meaning.declare(map.raster)?;
+        if map.place.is_none() || self.layers().next().is_none() {
+            return Ok(map);
+        }
+        // The decoded cells and their masks give way to the one copy that a field keeps.
+        let owned = map.into_owned(job.control).map_err(|error| match error {
+            Error::Stopped(cause) => solve::stopped(cause),
+            error => error.into(),
+        });
+        owned.with_context(|| job.input.name.clone())
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &LayerFile> {
+        self.distances.iter().chain(&self.nearest)
+    }
+
+    fn routes(&self, raster: &Raster<'_>, job: Job<'_>) -> Routes {
+        Routes::of(raster, job, self.route.is_some())
+    }
+
+    fn search(&self, map: &Reading<'_>, query: &Query, job: Job<'_>) -> Result<Outcome> {
+        let (raster, place) = (&map.raster, map.place.as_ref());
+        self.layers().try_for_each(|file| file.check(place))?;
+        self.route.iter().try_for_each(|file| file.check(place))?;
+        let (control, routes) = (job.control.holding(map.bytes), self.routes(raster, job));
+        let explain = |error| advice::on_search(error, map, query);
         raster.check().map_err(explain)?;
-        let search = self.with_sources(self.query.search(raster, control), control, job)?;
+        let search = self.with_sources(query.search(raster, control), place, control, job)?;
         let outcome = if let Some(input) = &self.scenarios {
             let problems = Scenario::parse_all(&input.bytes, raster);
             let problems = problems.map_err(|error| input.explain(&error))?;
             Outcome::of_scenarios(search, control, problems, routes)
-        } else if self.distances.is_some() || self.nearest.is_some() {
-            Outcome::of_field(&search, &self.query.to, self.nearest.is_some())
+        } else if self.layers().next().is_some() {
+            Outcome::of_field(&search, &query.to, self.nearest.is_some())
         } else {
             Outcome::of_goals(&search, routes)
         };
         let outcome = outcome.map_err(explain)?;
-        Ok(if self.query.any { outcome.cheapest() } else { outcome })
+        Ok(if query.any { outcome.cheapest() } else { outcome })
     }
 
     fn with_sources<'a>(
         &self,
         search: Search<'a>,
+        place: Option<&Place>,
         control: Control<'_>,
         job: Job<'_>,
     ) -> Result<Search<'a>> {
         let Some(input) = &self.sources else { return Ok(search) };
-        let marks = self.meaning.reader(control).read_marks(&input.bytes);
+        let open = |file: Beside<'_>| beside::open(input, file, job.options);
+        let marks = self.meaning.reader(control).beside(&open).read_marks(&input.bytes);
         let marks = marks.map_err(|error| advice::on_reading(&error, input))?;
         marks.warnings.iter().for_each(|line| job.warn(format_args!("{}: {line}", input.name)));
-        search.sources(marks.raster.array()).with_context(|| input.name.clone())
+        let search = search.sources(marks.raster.array()).with_context(|| input.name.clone())?;
+        ensure!(
+            marks.place.zip(place).is_none_or(|(marks, place)| marks.lies_over(place)),
+            "{} does not lie over this map\n  = help: give both one extent, as with `gdalwarp -te`",
+            input.name
+        );
+        Ok(search)
     }
 
-    /// Writes the arrays and the picture.
-    fn write(
-        &self,
-        raster: &Raster<'_>,
-        outcome: &Outcome,
-        job: Job<'_>,
-        control: Control<'_>,
-    ) -> Result<()> {
-        let size = (raster.rows() as u64, raster.columns() as u64);
+    /// Writes the layers, the routes and the picture.
+    fn write(&self, map: &Reading<'_>, outcome: &Outcome, job: Job<'_>) -> Result<()> {
         if let Some((file, field)) = self.distances.as_ref().zip(outcome.field.as_ref()) {
-            file.write(size, field.distances().iter().copied())?;
+            file.write(Layer::Distances(field.distances()), map, job)?;
         }
         if let Some((file, nearest)) = self.nearest.as_ref().zip(outcome.nearest.as_ref()) {
-            file.write(size, nearest.iter().map(|start| start.cast_signed()))?;
+            file.write(Layer::Nearest(nearest), map, job)?;
         }
+        if let Some(file) = &self.route {
+            file.write(&outcome.trips, map.place.as_ref(), job)?;
+        }
+        let control = job.control.holding(map.bytes);
         match job.picture {
-            Some(picture) => picture.save(&self.scene(raster, outcome, control)),
+            Some(picture) => picture.save(&self.scene(&map.raster, outcome, control)),
             None => Ok(()),
         }
     }
@@ -151,7 +203,9 @@ impl Command {
             return SpreadScene::raster(raster, None, (starts.clone(), goals), routes, "");
         }
         // Without the field, for want of memory too, the picture still shows the routes.
-        let search = || self.query.search(raster, control).from(starts.iter().copied()).field();
+        // Not every engine makes fields, so the choice is left open.
+        let search = self.query.search(raster, control).engine(Engine::Auto);
+        let search = || search.from(starts.iter().copied()).field();
         let made = outcome.field.is_none().then(search);
         let field = outcome.field.as_ref().or(made.iter().flatten().next());
         let marked = if starts.len() > MAX_MARKED_STARTS { Vec::new() } else { starts.clone() };

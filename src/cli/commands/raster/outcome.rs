@@ -15,11 +15,15 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub(super) fn of(raster: &Raster<'_>, Job { options, picture, .. }: Job<'_>) -> Self {
+    pub(super) fn of(
+        raster: &Raster<'_>,
+        Job { options, picture, .. }: Job<'_>,
+        are_written: bool,
+    ) -> Self {
         let (rows, columns) = (raster.rows() as u64, raster.columns() as u64);
         let is_drawn = options.path && !options.json && rows.max(columns) <= MAX_MAP;
         let map_bytes = if is_drawn { rows * (columns + 1) } else { 0 };
-        Self { are_wanted: options.path || picture.is_some(), map_bytes }
+        Self { are_wanted: options.path || picture.is_some() || are_written, map_bytes }
     }
 
     /// The bytes of a trip and of its answer, which has the route again as numbers or as text.

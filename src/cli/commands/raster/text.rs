@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use leastway::raster::{Cell, Raster, Scenario};
+use leastway::raster::{Cell, Place, Raster, Reading, Scenario};
 
 use super::args::Query;
+use super::ground;
 use super::outcome::{Outcome, Trip};
 use crate::cli::output::paint;
 use crate::cli::solve::{Answer, Facts, Number, Options};
@@ -16,14 +17,16 @@ use crate::cli::walk::{MAX_MAP, wrapped};
 const MAX_WHOLE: f64 = (1_u64 << 53) as f64;
 
 pub(super) fn answers(
-    raster: &Raster<'_>,
+    map: &Reading<'_>,
     walls: usize,
     query: &Query,
     outcome: &Outcome,
     options: &Options,
 ) -> Vec<Answer> {
+    let (raster, place) = (&map.raster, map.place.as_ref());
+    let name = |cell| ground::name(cell, place);
     let starts = match outcome.starts[..] {
-        [start] => start.to_string(),
+        [start] => name(start),
         ref starts => format!("the nearest of {} starts", starts.len()),
     };
     let (goals, is_dearest) = (query.to.len(), outcome.field.is_some() && query.to.is_empty());
@@ -31,10 +34,10 @@ pub(super) fn answers(
     let meaning = |trip: &Trip| {
         let in_wall = |cell| if raster.cost(cell).is_none() { " (a wall)" } else { "" };
         let goal = match trip.total {
-            _ if is_dearest => format!("{}, the dearest cell", trip.goal),
-            Some(_) if is_cheapest => format!("{}, the cheapest of {goals} goals", trip.goal),
+            _ if is_dearest => format!("{}, the dearest cell", name(trip.goal)),
+            Some(_) if is_cheapest => format!("{}, the cheapest of {goals} goals", name(trip.goal)),
             None if is_cheapest => format!("any of {goals} goals"),
-            _ => format!("{}{}", trip.goal, in_wall(trip.goal)),
+            _ => format!("{}{}", name(trip.goal), in_wall(trip.goal)),
         };
         let way = match trip.problem {
             Some(Scenario { start, .. }) => format!("from {start}{} to {goal}", in_wall(start)),
@@ -56,8 +59,16 @@ pub(super) fn answers(
         let route = Some(&trip.route).filter(|route| options.path && !route.is_empty());
         let pairs = |route: &Vec<Cell>| route.iter().map(|cell| [cell.row, cell.column]).collect();
         let goal = trip.total.filter(|_| query.any).map(|_| [trip.goal.row, trip.goal.column]);
+        let mut facts = Facts::from_iter(goal.map(|goal| ("goal".into(), goal.to_vec().into())));
+        if let Some(place) = place.filter(|_| options.json) {
+            let start = trip.problem.map(|problem| problem.start);
+            let start =
+                start.or(outcome.starts.first().copied().filter(|_| outcome.starts.len() == 1));
+            let goal = Some(trip.goal).filter(|_| trip.total.is_some() || !is_cheapest);
+            facts.extend(points(place, start, goal, route));
+        }
         Answer {
-            facts: Facts::from_iter(goal.map(|goal| ("goal".into(), goal.to_vec().into()))),
+            facts,
             answer: number(trip.total),
             engine: trip.engine.name(),
             cells: route.filter(|_| options.json).map(pairs),
@@ -68,9 +79,33 @@ pub(super) fn answers(
     };
     let mut answers: Vec<_> = outcome.trips.iter().map(answer).collect();
     if let Some(last) = answers.last_mut().filter(|_| !options.json) {
-        last.note = Some(summary(raster, walls, outcome));
+        let mut note = summary(raster, walls, outcome);
+        if let Some(place) = place {
+            let indent = if options.part.is_some() { "\n      " } else { "\n          " };
+            note.extend(query.assumed(raster, place).words().lines().flat_map(|it| [indent, it]));
+        }
+        last.note = Some(note);
     }
     answers
+}
+
+/// The ends of a result on a map, as cells and as points, and the points of its route.
+fn points(
+    place: &Place,
+    start: Option<Cell>,
+    goal: Option<Cell>,
+    route: Option<&Vec<Cell>>,
+) -> Facts {
+    let mut facts = Facts::new();
+    for (key, cell) in [("start", start), ("goal", goal)] {
+        let Some(cell) = cell else { continue };
+        facts.insert(key.into(), vec![cell.row, cell.column].into());
+        facts.insert(format!("{key}_xy"), place.centre(cell).to_vec().into());
+    }
+    let points =
+        |route: &Vec<Cell>| route.iter().map(|&cell| place.centre(cell).to_vec()).collect();
+    facts.extend(route.map(|route| ("points".into(), points(route))));
+    facts
 }
 
 fn number(total: Option<f64>) -> Number {
