@@ -35,7 +35,7 @@ mod toll;
 use course::Course;
 use ground::Ground;
 use meter::{Halt, Meter};
-use point::Point;
+use point::{Area, Point};
 use proof::Proof;
 use survey::Survey;
 
@@ -119,14 +119,23 @@ fn on_torus(proof: &mut Proof<'_>, meter: &mut Meter<'_>) -> Result<(), Halt> {
     let mut survey = Survey::new(ground, meter)?;
     let mut laps = survey.best_for(way, 0, meter)?;
     proof.raise(ground, &survey.toll, 0);
+    let shares = rails::shares(&laps, way);
+    let main = usize::from(shares[1] > shares[0]);
+    // If the laps that make up most of the way may not fit between the cave's sides, the strip is
+    // narrow too, and quicker than finding that out.
+    let common = laps.iter().zip(shares).filter(|&(_, share)| share >= shares[main] / 16);
+    let areas = common.map(|(lap, _)| Area::around(&lap.steps));
+    let width: u64 = areas.map(|area| area.last.column.abs_diff(area.first.column)).sum();
+    let is_thin = way.row.unsigned_abs() / SLENDER > proof.course.columns;
+    if is_thin && width + ground.columns as u64 >= proof.course.columns {
+        return Ok(());
+    }
     rails::ride(proof, ground, &survey.toll, &laps, meter)?;
     if proof.is_settled() {
         return Ok(());
     }
 
     // There are too few of one lap, so the goal lies nearly along the other.
-    let shares = rails::shares(&laps, way);
-    let main = usize::from(shares[1] > shares[0]);
     if shares[main] < FEW_LAPS * laps[0].shift.cross(laps[1].shift) {
         return lane::follow(proof, ground, &survey.toll, None, meter);
     }
@@ -145,8 +154,7 @@ fn on_torus(proof: &mut Proof<'_>, meter: &mut Meter<'_>) -> Result<(), Halt> {
         laps[main] = beyond[main].clone();
         rails::ride(proof, ground, &toll, &laps, meter)?;
         // If that failed too, the course is short, or else the cave is thin and needs the strip.
-        let is_short = proof.course.shift().row.unsigned_abs() / SLENDER <= proof.course.columns;
-        return if is_short { lane::follow(proof, ground, &toll, None, meter) } else { Ok(()) };
+        return if is_thin { Ok(()) } else { lane::follow(proof, ground, &toll, None, meter) };
     }
     // Between the two tolls, only laps that lead this one's way are free.
     toll.blend(&survey.toll, if beyond[main].steps.is_empty() { 4 } else { 1 });

@@ -84,6 +84,11 @@ pub(super) struct Area {
 }
 
 impl Area {
+    /// The rectangle that some steps from 0,0 keep to.
+    pub(super) fn around(steps: &[Direction]) -> Self {
+        Point::default().trail(steps).fold(Self::default(), Self::with)
+    }
+
     #[inline]
     pub(super) fn contains(&self, point: Point) -> bool {
         (self.first.row..=self.last.row).contains(&point.row) && self.spans(point.column)

@@ -120,8 +120,7 @@ struct Round {
 
 impl Round {
     fn of_one(lap: usize, shift: Point, steps: &[Direction]) -> Self {
-        let area = Point::default().trail(steps).fold(Area::default(), Area::with);
-        Self { order: lap as u128, laps: 1, shift, area }
+        Self { order: lap as u128, laps: 1, shift, area: Area::around(steps) }
     }
 
     fn then(self, next: Self) -> Option<Self> {

@@ -20,6 +20,8 @@ use crate::limits::memory::{self, Claim};
 const MEAN_RISK: i64 = 5;
 /// Levels stay within this, so any two can be subtracted.
 const MAX_LEVEL: i64 = 1 << 60;
+/// A tile is narrow if it is this many times as high as it is wide.
+const NARROW: usize = 16;
 /// The work of one cell that is taken singly, and not in its row.
 const SINGLE_CELL: u64 = 4;
 
@@ -126,14 +128,14 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// Goes down the stale rows once, and tries every step out of each.
+    /// Goes down the stale rows, and tries every step out of each.
     fn pass(&mut self, meter: &mut Meter<'_>) -> Result<(), Halt> {
         let (ground, rate, mut behind) = (self.ground, self.toll.rate, VecDeque::new());
         let columns = ground.columns;
         // On smooth ground a step up can lower every row above, row after row. Past this many cells,
         // that is left to the next pass, which does it once.
         let mut allowance = ground.risks.len() / 16;
-        for row in 0..ground.rows {
+        for row in order_of_rows(ground) {
             if !std::mem::take(&mut self.is_stale[row]) {
                 continue;
             }
@@ -285,6 +287,18 @@ impl<'a> Survey<'a> {
         }
         Ok(true)
     }
+}
+
+/// The rows of one pass. A step off the torus's left side leads a tile up, and so waits for the next
+/// pass. Laps on a narrow tile take very many such steps, so there the nine tiles are gone down side
+/// by side, each row from the first tile to the last and back.
+fn order_of_rows(ground: &Ground<'_>) -> impl Iterator<Item = usize> + use<> {
+    let (height, tiles) = match ground.twist {
+        Some(height) if height >= NARROW * ground.columns => (height, usize::from(MAX_RISK)),
+        _ => (ground.rows, 1),
+    };
+    let there_and_back = (0..tiles).chain((0..tiles - 1).rev());
+    (0..height).flat_map(move |row| there_and_back.clone().map(move |tile| row + tile * height))
 }
 
 /// Tries the `step` from each cell of a row into the next.

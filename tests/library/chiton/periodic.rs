@@ -14,7 +14,11 @@ fn sample() -> Grid {
 
 /// A rough, striped or smooth tile of any shape.
 fn any_tile(rng: &mut Rng) -> Tile {
-    let (rows, columns) = (rng.usize(1..=12), rng.usize(1..=12));
+    let (rows, columns) = match rng.u8(..8) {
+        0 => (rng.usize(16..=40), rng.usize(1..=2)),
+        1 => (rng.usize(1..=2), rng.usize(16..=40)),
+        _ => (rng.usize(1..=12), rng.usize(1..=12)),
+    };
     let (rough, waves) = (Tile::random(rng, rows, columns), [rng.f64(), rng.f64()]);
     match rng.u8(..6) {
         0 => Tile::from_fn(rows, columns, |_, column| rough.0[0][column]),
