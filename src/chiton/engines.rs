@@ -19,8 +19,8 @@ type RiskBuckets = Buckets<{ (MAX_RISK as usize + 1).next_power_of_two() }>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The fastest for the query: `Periodic` for a large square tiling, `Sweep` from a corner to a
-    /// far cell, and otherwise `Blocks`, which hands over to `Bucket` where that is faster.
+    /// The fastest for the query: `Periodic` across many tiles, `Sweep` from a corner to a far cell,
+    /// and otherwise `Blocks`, which hands over to `Bucket` where that is faster.
     #[default]
     Auto,
     /// Vector passes over diagonals, in memory that grows with the side and not the area.
@@ -30,8 +30,8 @@ pub enum Engine {
     Bucket,
     /// Dijkstra's search with a radix heap, in one byte a cell.
     Radix,
-    /// A lower and an upper bound that meet, in time that does not grow with the tile count.
-    /// It hands a cave of only a few tiles to `Sweep`.
+    /// A lower and an upper bound that meet, and a route, for any tiling and any two cells, in time
+    /// that does not grow with the tile count. It hands a search of only a few tiles to `Sweep`.
     Periodic,
     /// Vector passes over small squares of the cave, nearest first. It starts at any cell, stops at
     /// its goal, and takes two thirds of a byte for each cell that it visits.
@@ -112,7 +112,7 @@ impl<'a> Engines<'a> {
     /// Tries the sweep, the block search and Dijkstra's search, from the first that suits.
     pub(super) fn find(&self, wanted: Wanted) -> Result<Found<'a>, Error> {
         match self.engine {
-            Engine::Periodic if wanted != Wanted::Risk => return Err(Error::NotPeriodic),
+            Engine::Periodic => return Err(Error::NotPeriodic),
             Engine::Bucket | Engine::Radix => return Ok(self.dijkstra(wanted)?),
             _ => {}
         }

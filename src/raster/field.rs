@@ -1,11 +1,12 @@
 //! The distance to every cell, and the routes and nearest starts that follow from it.
 
 use std::fmt;
+use std::ops::DerefMut;
 use std::sync::OnceLock;
 
 use super::{Engine, Error, Raster, fastest};
 use crate::grid::{Cell, Flat, Ground, Rules, Spot, Tree, Walk};
-use crate::limits::memory::{Account, Claim, Limit};
+use crate::limits::memory::{self, Account, Claim, Limit};
 use crate::limits::pages::Pages;
 
 /// The least cost from the nearest start to every cell of a raster, in eight bytes a cell. After a
@@ -97,6 +98,43 @@ impl Field {
         let cells = self.distances.len() as u64;
         Account::new(self.memory_limit).check(self.bytes + 5 * cells)?;
         Ok(self.tree()?.labels(&self.starts)?)
+    }
+
+    /// Every cell's [`step`](Self::step), row after row, in the caller's own code.
+    ///
+    /// `codes` is laid out as a cell's neighbours are, so `codes[0][1]` stands for a step up. The
+    /// centre stands for a start, and for a cell that is not reached.
+    ///
+    /// ```
+    /// use leastway::raster::{Raster, Search};
+    ///
+    /// let field = Search::new(&Raster::new(2, &[1, 1, 0, 1])?).field()?;
+    /// let arrows = [['↖', '↑', '↗'], ['←', '·', '→'], ['↙', '↓', '↘']];
+    /// assert_eq!(field.steps(arrows)?, ['·', '←', '·', '↑']);
+    /// # Ok::<(), leastway::raster::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] if the codes and one more byte a cell pass the search's memory limit.
+    pub fn steps<T: Copy>(&self, codes: [[T; 3]; 3]) -> Result<Vec<T>, Error> {
+        let cells = self.distances.len();
+        Account::new(self.memory_limit)
+            .check(self.bytes + cells as u64 * (1 + size_of::<T>() as u64))?;
+        let tree = self.tree()?;
+        let mut steps = memory::with_capacity(cells)?;
+        for row in 0..self.raster.rows() {
+            steps.extend((0..self.raster.columns()).map(|column| {
+                let next = tree.step((row, column)).unwrap_or((row, column));
+                codes[next.0 + 1 - row][next.1 + 1 - column]
+            }));
+        }
+        Ok(steps)
+    }
+
+    /// The [`distances`](Self::distances) alone, with no copy, for a caller that will change them.
+    pub fn into_distances(self) -> impl DerefMut<Target = [f64]> + Send + Sync + 'static {
+        self.distances
     }
 
     pub(super) fn route_into(

@@ -33,6 +33,7 @@
 // | `answer.rs` | Picks an engine from `crate::grid`, and gathers what it found. |
 // | `jumping.rs` | The same for jump point search, which gives routes and no distances. |
 // | `field.rs` | The distance to every cell, and the routes and nearest starts that follow from it. |
+// | `matrix.rs` | The costs between many cells. |
 // | `read/` | Reads a raster from the bytes of a file. Only `map/` knows of it. |
 // | `map/` | A raster's place on the ground, and the map files that are written over it. |
 
@@ -40,7 +41,6 @@ mod answer;
 mod array;
 mod engine;
 mod error;
-mod export;
 mod field;
 mod jumping;
 #[cfg(feature = "maps")]

@@ -60,7 +60,7 @@ use crate::{Control, Stopped};
 const WORK_FOR_THREADS: u64 = 400_000;
 /// The queued blocks that keep one thread busy.
 const QUEUED_PER_THREAD: usize = 16;
-/// Threads spend about a sixth of their time holding the schedule, so more would only wait for it.
+/// Only one thread can hold the schedule at a time, so more than this would mostly wait for it.
 const MOST_THREADS: usize = 6;
 
 /// About the bytes that a search holds once it has visited this many `cells`.

@@ -13,8 +13,10 @@ use crate::limits::memory::{self, Claim};
 /// Rounding can make a key exceed the total of the route that it lies on, by one part in 2⁵³ for
 /// each step. This factor covers routes of ten thousand million steps.
 pub(super) const SLACK: f64 = 1.0 + 1.0 / (1 << 19) as f64;
-/// The interiors that are kept however short the queue is.
-const FEWEST_KEPT: usize = 48;
+/// The bytes of interiors that are kept for each queued block, and for so many more. Keeping less
+/// makes too many visits start afresh, and more would take a field past nine bytes a cell.
+const KEPT_PER_QUEUED: usize = 6 << 10;
+const QUEUED_AT_LEAST: usize = 48;
 
 /// A block that the search has reached, or whose edges it has.
 struct Node {
@@ -190,7 +192,7 @@ impl Schedule {
 
     /// The oldest block with an interior, once there are more than the front is likely to revisit.
     fn retire(&mut self) -> Option<usize> {
-        if self.kept.len() <= FEWEST_KEPT + 2 * self.queue.len() {
+        if self.kept_bytes <= (QUEUED_AT_LEAST + self.queue.len()) * KEPT_PER_QUEUED {
             return None;
         }
         let oldest = self.kept.pop_front()?;

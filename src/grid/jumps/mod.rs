@@ -33,7 +33,7 @@ const MOST_CELLS: u64 = 1 << 30;
 
 /// A diagonal is put off once it has taken this many steps that do not lead straight towards the
 /// goal, so that open ground far from the route is not scanned.
-const PUT_OFF_AFTER: usize = 32;
+const PUT_OFF_AFTER: usize = 24;
 const NODES_PER_REPORT: usize = 1 << 16;
 
 /// How a node was reached. The values below 4 are straight, as in [`FORWARD`]. The next four are the
