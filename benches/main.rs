@@ -8,6 +8,7 @@ mod intcode;
 mod intcode_kit;
 mod oxygen;
 mod raster;
+mod tilings;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,7 @@ fn run() -> std::io::Result<()> {
         oxygen::puzzle,
         raster::all,
         chiton::large,
+        tilings::all,
         amphipod::large,
         oxygen::large,
         intcode::all,

@@ -95,7 +95,7 @@ mod under_caps {
         for (args, words) in [
             (format!("chiton grid --tiles {most}"), "64 bits"),
             ("chiton grid --tiles 1000000000 --engine sweep".into(), "limit"),
-            ("chiton grid --tiles 1000000 --path".into(), "limit"),
+            ("chiton grid --tiles 1000000 --path --engine sweep".into(), "limit"),
             ("chiton grid --tiles 10000 --engine radix --max-memory 1TiB".into(), "memory"),
             (format!("grid --repeat {most}"), "limit"),
             (format!("generate chiton --rows {most} --columns {most}"), "error"),

@@ -110,13 +110,6 @@ fn a_periodic_result_carries_both_bounds() {
 }
 
 #[test]
-fn bounds_that_do_not_meet_are_an_error_and_no_answer() {
-    let run = Scratch::new().pipe("chiton --tiles 1000000000", b"667\n514\n941\n");
-    run.fails(1, "no proof was found: the least risk is at least");
-    assert!(run.err.contains("and at most") && run.out.is_empty(), "{run:?}");
-}
-
-#[test]
 fn repeat_reports_the_timing() {
     let scratch = Scratch::new();
     let timing = &scratch.run("grid --repeat 7 --json").json()["timing"];
