@@ -46,7 +46,7 @@ pub(super) struct Word {
     is_open_beyond: bool,
 }
 
-/// Each of these is about the cell at `bit`, which must lie in this word.
+/// A `bit` is a cell of the whole plane, which must lie in this word.
 impl Word {
     #[inline(always)]
     pub(super) fn is_open(&self, bit: usize) -> bool {
@@ -56,11 +56,17 @@ impl Word {
     /// The steps to the next stop, and whether that is open.
     #[inline(always)]
     pub(super) fn scan(&self, bit: usize) -> (usize, bool) {
-        let ahead = self.stop & !1 << (bit % 64);
-        let stop = select_unpredictable(ahead == 0, self.beyond, ahead.trailing_zeros());
-        let is_open =
-            (ahead & ahead.wrapping_neg() & self.open != 0) | (ahead == 0) & self.is_open_beyond;
+        let (stop, is_open) = self.first_of(!1 << (bit % 64));
         (stop as usize - bit % 64, is_open)
+    }
+
+    /// The first stop among these `bits` or in a later word, and whether it is open.
+    #[inline(always)]
+    fn first_of(&self, bits: u64) -> (u32, bool) {
+        let stops = self.stop & bits;
+        let is_open = stops & stops.wrapping_neg() & self.open != 0;
+        let stop = select_unpredictable(stops == 0, self.beyond, stops.trailing_zeros());
+        (stop, is_open | (stops == 0) & self.is_open_beyond)
     }
 }
 
@@ -170,14 +176,12 @@ impl Planes {
         let [a, b] = corners.map(|spot| frame.bit(spot));
         // The wall after the last cell is a stop too.
         let (start, end) = (a.min(b) / 64, (a.max(b) + 1) / 64 + 1);
-        let (words, mut next) = (&mut self.words[..], (0, false));
+        let words = &mut self.words[..];
         for i in (start..end).rev() {
             let opens = |i: usize| words[i].open & !(words[i].open << 1 | words[i - 1].open >> 63);
-            let open = words[i].open;
+            let (open, (steps, is_open_beyond)) = (words[i].open, words[i + 1].first_of(!0));
             let stop = !open | opens(i - frame.stride) | opens(i + frame.stride);
-            words[i] = Word { open, stop, beyond: 64 + next.0, is_open_beyond: next.1 };
-            let first = (stop.trailing_zeros(), stop & stop.wrapping_neg() & open != 0);
-            next = select_unpredictable(stop == 0, (64 + next.0, next.1), first);
+            words[i] = Word { open, stop, beyond: 64 + steps, is_open_beyond };
         }
     }
 

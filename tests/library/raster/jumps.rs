@@ -88,23 +88,23 @@ fn every_kind_of_map_round_word_boundaries() {
 
 #[test]
 fn walls_may_come_and_go_between_searches() {
-    for seed in 0..30 {
+    for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let mut plain = random_map(rng);
         let (mut raster, cost) =
             (Raster::new(plain.columns, plain.costs.clone()).unwrap(), plain.costs[0]);
         for _ in 0..6 {
             let expected = plain.distances(OCTILE, &[Cell::default()]);
-            let goals = Vec::from_iter((0..8).map(|_| rng.usize(..expected.len())));
+            let goals = Vec::from_iter((0..40).map(|_| rng.usize(..expected.len())));
             let search = Search::new(&raster).rules(OCTILE.rules()).engine(Engine::Jumps);
             let totals =
                 search.to(goals.iter().map(|&goal| plain.cell(goal))).solve().unwrap().totals;
             for (goal, total) in goals.into_iter().zip(totals) {
                 assert!(is_close(total.unwrap_or(f64::INFINITY), expected[goal]), "seed {seed}");
             }
-            for index in
-                Vec::from_iter((0..expected.len() / 20).map(|_| rng.usize(1..expected.len())))
-            {
+            for index in Vec::from_iter(
+                (0..expected.len() / rng.usize(20..500)).map(|_| rng.usize(1..expected.len())),
+            ) {
                 plain.costs[index] = if plain.costs[index] > 0.0 { -1.0 } else { cost };
                 raster.set(plain.cell(index), plain.costs[index]).unwrap();
             }
