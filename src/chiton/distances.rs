@@ -2,9 +2,10 @@
 
 use std::{fmt, iter};
 
+use super::field::ByteField;
 use super::grid::MAX_RISK;
 use super::view::View;
-use crate::grid::{ByteField, Cell, Spot};
+use crate::grid::{Cell, Spot};
 use crate::limits::memory;
 use crate::{Direction, Route, Stopped};
 

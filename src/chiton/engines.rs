@@ -3,11 +3,13 @@
 use std::fmt;
 
 use super::error::Error;
+use super::field::ByteField;
+use super::flood::ByteCosts;
 use super::grid::MAX_RISK;
 use super::sweep::{self, Sweeper};
 use super::view::View;
 use crate::grid::blocks::{self, BlockSearch, Budget, Explored};
-use crate::grid::{Buckets, ByteCosts, ByteField, Query, Radix, Rules, Spot};
+use crate::grid::{Buckets, Query, Radix, Rules, Spot};
 use crate::limits::memory::{Account, Claim};
 use crate::simd::{Backend, Cpu};
 use crate::{Control, Stopped};

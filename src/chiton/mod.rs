@@ -20,9 +20,10 @@
 // | `grid.rs`, `parse.rs` | A tile of risks, and the cave made of it. A tile's *lift* is what it adds to risks. |
 // | `view.rs` | A *view*: the rectangle of a cave that a search needs, mirrored to start in a corner. |
 // | `search.rs` | Checks a query, and chooses between the proof in `periodic/` and visiting cells. |
-// | `engines.rs` | Picks an engine that visits cells: `sweep/`, or one from `crate::grid`. |
+// | `engines.rs` | Picks an engine that visits cells: `sweep/`, `flood.rs` or the block search of `crate::grid`. |
 // | `costs.rs` | Makes a view's risks for the block search, a block at a time. |
-// | `distances.rs` | The distance to every cell. |
+// | `flood.rs` | Dijkstra's search in one byte a cell. |
+// | `field.rs`, `distances.rs` | The distance to every cell, as its low byte and in full. |
 // | `follow.rs` | Prices a route whose legs repeat. |
 // | `verdict.rs` | Judges someone's route against the best. |
 
@@ -30,6 +31,8 @@ mod costs;
 mod distances;
 mod engines;
 mod error;
+mod field;
+mod flood;
 mod follow;
 mod grid;
 mod parse;

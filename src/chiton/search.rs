@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
         self.check()?;
         let spell_out = |solution, legs: Legs| {
             let count = u64::try_from(legs.step_count()).unwrap_or(u64::MAX);
-            drop(self.control.account().claim(count)?);
+            self.control.account().check(count)?;
             let mut steps = memory::with_capacity(usize::try_from(count).unwrap_or(usize::MAX))?;
             steps.extend(legs.steps());
             Ok((solution, Route::new(steps)))
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
         let (view, account) =
             (self.view(Cell::default(), self.cave.last())?, self.control.account());
         // This refuses before the search what could not be held after it.
-        drop(account.claim(view.cells() + Distances::extra_bytes(&view))?);
+        account.check(view.cells() + Distances::extra_bytes(&view))?;
         let found = self.engines(&view, (self.from, self.to), &account).find(Wanted::Field)?;
         let Trail::Field { seen, field, .. } = found.trail else {
             unreachable!("a field was wanted")
@@ -180,7 +180,7 @@ impl<'a> Search<'a> {
     fn visit_for_route(&self) -> Result<(Solution, Route), Error> {
         let ((view, from, to), account) = (self.shortest_view()?, self.control.account());
         let mut found = self.engines(&view, (from, to), &account).find(Wanted::Route)?;
-        let (start, mut here, mut near) = (view.spot(from), to, found.risk);
+        let (mut here, mut near) = (to, found.risk);
         let distance = |spot| match &mut found.trail {
             Trail::Blocks(explored) => explored.distance(spot),
             // The walk asks about cells at most two steps apart, so each gives the next in full.
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
             here = view.cell(spot);
             step.map_or(Ok(()), |step| claim.push(&mut steps, step))
         };
-        walk.back(view.spot(to), |spot| spot == start, pass)?;
+        walk.back(view.spot(to), pass)?;
         if from == self.from {
             steps.reverse();
             steps.iter_mut().for_each(|step| *step = step.reverse());

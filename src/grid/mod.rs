@@ -6,11 +6,9 @@
 //! | `blocks/` | The block search: vector passes over small squares, nearest first. |
 //! | `jumps/` | Jump point search, for maps of one cost. |
 //! | `dijkstra.rs` | Dijkstra's search for any costs and rules. |
-//! | `flood.rs` | Dijkstra's search in one byte a cell, for the simplest rules. |
-//! | `queue.rs` | Their two priority queues: a ring of buckets and a radix heap. |
+//! | `queue.rs` | Its two priority queues: a ring of buckets and a radix heap. |
 //! | `walk.rs` | A best route, from the distances that a search left. |
 //! | `tree.rs` | Every cell's step towards its start, from a whole field. |
-//! | `field.rs` | Every cell's distance in one byte. |
 //!
 //! A cell's *cost* is the price of entering it, and its *distance* is the least total from a start.
 //! To *relax* a cell is to lower its distance to what a neighbour offers, and it is *settled* once
@@ -20,8 +18,6 @@ pub(crate) mod blocks;
 mod cell;
 mod costs;
 mod dijkstra;
-mod field;
-mod flood;
 pub(crate) mod jumps;
 mod queue;
 mod rules;
@@ -33,9 +29,7 @@ pub(crate) use costs::{
     Cells, Costs, Flat, NO_BYTE, SIDE, byte_cost, float_cost, prefetch_block, with_slice,
 };
 pub(crate) use dijkstra::Dijkstra;
-pub(crate) use field::ByteField;
-pub(crate) use flood::ByteCosts;
-pub(crate) use queue::{Buckets, Radix};
+pub(crate) use queue::{BATCH, Buckets, Queue, Radix};
 pub use rules::Rules;
 pub(crate) use rules::{OFFSETS, Steps, slant};
 pub(crate) use tree::{Ground, Tree};
@@ -45,7 +39,7 @@ pub(crate) use walk::{Level, Walk, squared_distance};
 pub(crate) type Spot = (usize, usize);
 
 /// The cells that a search settles between reports of its progress.
-const CELLS_PER_REPORT: u64 = 1 << 20;
+pub(crate) const CELLS_PER_REPORT: u64 = 1 << 20;
 
 /// What a search must find.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use radix_heap::RadixHeapMap;
 
 /// The most cells that a queue hands out at once.
-pub(super) const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 64;
 
 /// Cells waiting to be settled, least key first.
 pub(crate) trait Queue {

@@ -43,18 +43,15 @@ impl Level {
 
 impl<C: Costs + ?Sized, D: FnMut(Spot) -> f64> Walk<'_, C, D> {
     /// Gives `pass` each cell of a best route, backwards from the reached cell `here` to the first
-    /// that `is_end` accepts or that has no nearer neighbour, which it returns.
+    /// that has no nearer neighbour, which it returns. That is a start, or lies on level ground.
     pub(crate) fn back(
         &mut self,
         mut here: Spot,
-        is_end: impl Fn(Spot) -> bool,
         mut pass: impl FnMut(Spot) -> Result<(), Stopped>,
     ) -> Result<Spot, Stopped> {
         let steps = self.rules.steps();
         pass(here)?;
-        while !is_end(here)
-            && let Some(nearer) = self.step_back(&steps, here, |_| {})
-        {
+        while let Some(nearer) = self.step_back(&steps, here, |_| {}) {
             here = nearer;
             pass(here)?;
         }

@@ -166,7 +166,7 @@ impl Search<'_> {
             let (goal, mut toward) = (self.raster.spot(goal)?, None);
             let mut from = total.and(Some(goal));
             while let Some(here) = from.filter(|_| field.is_none()) {
-                let last = walk.back(here, |_| false, |spot| claim.push(route, Cell::at(spot)))?;
+                let last = walk.back(here, |spot| claim.push(route, Cell::at(spot)))?;
                 if is_start(last) {
                     if !query.rules.is_reversed {
                         route.reverse();

@@ -146,7 +146,7 @@ impl Field {
         let mut pass = |spot| claim.push(cells, Cell::at(spot));
         let mut walk =
             Walk { costs: &self.flat(), rules: self.rules, distance: |spot| self.at(spot) };
-        let last = walk.back(goal, |_| false, &mut pass)?;
+        let last = walk.back(goal, &mut pass)?;
         if !self.is_start(last) {
             let tree = self.tree()?;
             std::iter::successors(tree.step(last), |&spot| tree.step(spot)).try_for_each(pass)?;

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::kernel::{ROWS, vectors};
 use super::risks::BATCH;
 use super::strip::Strip;
-use crate::grid::ByteField;
+use crate::chiton::field::ByteField;
 use crate::simd::{prefetch, transpose_groups};
 
 /// Copies the low byte of each of the strip's cells on these diagonals. Cell by cell, that would

@@ -11,7 +11,8 @@ use super::relax::Step;
 use super::risks::BATCH;
 use super::strip::{HEADROOM, REBASE_EVERY, Strip};
 use crate::Stopped;
-use crate::grid::{ByteField, Spot};
+use crate::chiton::field::ByteField;
+use crate::grid::Spot;
 use crate::limits::memory::{Account, Claim};
 use crate::limits::pages::Pages;
 use crate::simd::{Cpu, with_vectors};
@@ -201,10 +202,11 @@ impl<'a> Front<'a> {
 mod tests {
     use super::*;
     use crate::Control;
+    use crate::chiton::flood::ByteCosts;
     use crate::chiton::sweep::{RiskTable, UNLIMITED};
     use crate::chiton::view::View;
     use crate::chiton::{Cell, Grid};
-    use crate::grid::{ByteCosts, Radix};
+    use crate::grid::Radix;
 
     /// A cave whose own total passes 32 bits is too slow for a test, so this starts just below.
     #[test]

@@ -41,7 +41,8 @@ use sweeper::DEEP_RINGS;
 pub(super) use sweeper::{Halt, Sweeper, UNLIMITED};
 
 use super::view::View;
-use crate::grid::{ByteField, Spot};
+use crate::chiton::field::ByteField;
+use crate::grid::Spot;
 use crate::limits::pool::Pool;
 use crate::{Control, Stopped};
 

@@ -183,7 +183,7 @@ fn load_rows<S: Simd>(simd: S, bytes: &[u8], offsets: &[usize], next: usize) -> 
             |group| {
                 let start = offsets[8 * group + row].wrapping_add(next).min(last);
                 // SAFETY: `start` is at most `last`, a whole batch before the table's end.
-                // A checked slice here cost a tenth of the whole sweep.
+                // A checked slice here measurably slows the whole sweep.
                 unsafe { &*bytes.as_ptr().add(start).cast() }
             },
         );

@@ -51,6 +51,9 @@ fn the_sweep_fits_where_dijkstra_is_refused_with_its_size() {
     let vast = vast.from(Cell::new(500_000, 500_000));
     assert_eq!(vast.to(Cell::new(500_400, 500_400)).route().unwrap().0.engine, Engine::Blocks);
     let refused = vast.to(Cell::new(550_000, 550_000)).engine(Engine::Blocks).solve();
+    if cfg!(target_pointer_width = "32") {
+        return assert!(matches!(refused, Err(Error::TooManyCells { .. })), "{refused:?}");
+    }
     assert!(
         matches!(refused, Err(Error::Stopped(Stopped::MemoryLimit { needed: 600_000_000.., .. }))),
         "{refused:?}"

@@ -221,7 +221,7 @@ impl Bound {
     }
 }
 
-/// Visits each room as a constant. The compiler leaves a loop this long rolled, and a third of its
+/// Visits each room as a constant. The compiler leaves a loop this long rolled, and many of its
 /// instructions then only work out what depends on the room.
 #[inline(always)]
 fn each_room(mut visit: impl FnMut(usize)) {

@@ -4,8 +4,8 @@
 //! distance. Each cell is queued once, and zeroing its cost marks that. A border of zeros stands in
 //! for tests at the edges, and no distances are stored.
 
-use super::queue::{BATCH, Queue};
-use super::{ByteField, CELLS_PER_REPORT, Spot};
+use super::field::ByteField;
+use crate::grid::{BATCH, CELLS_PER_REPORT, Queue, Spot};
 use crate::limits::pages::Pages;
 use crate::{Control, Stopped};
 

@@ -1,7 +1,7 @@
 //! The distance to every cell in one byte each.
 
-use super::Spot;
 use crate::Stopped;
+use crate::grid::Spot;
 use crate::limits::pages::Pages;
 
 /// The low byte of the distance from one start to each cell of a grid with no walls.
