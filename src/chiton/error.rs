@@ -5,8 +5,10 @@ use crate::route::MAX_STEPS;
 use crate::simd::Backend;
 use crate::{Direction, Stopped};
 
-/// The most cells that a search will visit: a million by a million.
-pub(super) const MAX_CELLS: u64 = 1_000_000_000_000;
+/// The most cells that a search will visit: a million by a million. On a 32-bit target it is a
+/// quarter of the address space, which leaves room for the sums of rows and columns.
+pub(super) const MAX_CELLS: u64 =
+    if usize::BITS < 64 { usize::MAX as u64 / 4 } else { 1_000_000_000_000 };
 
 /// Proved limits on the least risk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -62,7 +62,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The most cells that a search will visit: a million by a million.
+    /// The most cells that a search will visit: a million by a million, or 2³⁰ − 1 on a 32-bit target.
     pub const MAX_CELLS: u64 = MAX_CELLS;
 
     /// A search from corner to corner with the fastest engine.
@@ -216,8 +216,7 @@ impl<'a> Search<'a> {
     fn view(&self, first: Cell, last: Cell) -> Result<View<'a>, Error> {
         let cells =
             u128::from(last.row - first.row + 1) * u128::from(last.column - first.column + 1);
-        // A quarter of the address space leaves room for the sums of rows and columns.
-        if cells > u128::from(Self::MAX_CELLS.min(usize::MAX as u64 / 4)) {
+        if cells > u128::from(Self::MAX_CELLS) {
             return Err(Error::TooManyCells { cells });
         }
         Ok(View::new(self.cave, first, last))
