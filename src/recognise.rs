@@ -76,8 +76,8 @@ impl Puzzle {
         })
     }
 
-    /// The kinds that plain bytes show at once. Decoding them would add a tenth to the command's
-    /// time, mostly in loading its code.
+    /// The kinds that plain bytes show at once. Decoding them would slow the whole command,
+    /// mostly by loading more code.
     fn as_published(bytes: &[u8]) -> Option<Self> {
         // A maze with this first row would be longer than five lines.
         if bytes.starts_with(b"#############\n#...........#\n###") && bytes.len() <= 66 {

@@ -2,7 +2,7 @@
 
 use super::grid::{Grid, MAX_RISK, PADDING};
 use crate::limits::memory::{self, Account};
-use crate::text::{self, Contents, Format, Line, ParseError, Table, Text, Warning};
+use crate::text::{self, Contents, Format, Line, ParseError, Remedy, Table, Text, Warning};
 
 const RISKS: Contents = Contents {
     format: Format {
@@ -84,16 +84,13 @@ fn not_a_risk(line: &Line<'_>, cell: &str) -> ParseError {
     let is_stray = |c: char| !c.is_ascii_digit() && !c.is_whitespace() && !",;\"'".contains(c);
     let no_number =
         text::cells(line.text).find(|cell| !text::number(cell).is_some_and(f64::is_finite));
-    let (found, hint) = match no_number.and_then(|cell| cell.matches(is_stray).next()) {
-        Some(stray) => (stray, "a grid holds only the digits 1 to 9; copy the input again"),
-        None => (
-            cell.matches('0')
-                .next()
-                .filter(|_| text::cells(line.text).count() == 1)
-                .unwrap_or(cell),
-            "a grid holds only the digits 1 to 9; `leastway raster` takes other costs, and walls",
-        ),
-    };
+    let stray = no_number.and_then(|cell| cell.matches(is_stray).next());
+    let zero = cell.matches('0').next().filter(|_| text::cells(line.text).count() == 1);
+    let found = stray.or(zero).unwrap_or(cell);
     let message = format!("expected a risk from 1 to 9, found {}", ParseError::quote(found));
-    ParseError::at(line, found, message).with_hint(hint)
+    let error = ParseError::at(line, found, message);
+    match stray {
+        Some(_) => error.with_hint("a grid holds only the digits 1 to 9; copy the input again"),
+        None => error.with_hint("a grid holds only the digits 1 to 9").with_remedy(Remedy::Raster),
+    }
 }

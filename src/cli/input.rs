@@ -10,6 +10,7 @@ use bytesize::ByteSize;
 use leastway::amphipod::Burrow;
 use leastway::chiton::Grid;
 use leastway::intcode::Program;
+use leastway::raster::Remedy;
 use leastway::{ParseError, Puzzle, Warning};
 
 use super::console;
@@ -107,6 +108,9 @@ impl Input {
         }
         if let Some(hint) = error.hint() {
             let _ = write!(text, "\n {margin} = help: {hint}");
+        }
+        if error.remedy() == Some(Remedy::Raster) {
+            text += "; `leastway raster` takes other costs, and walls";
         }
         anyhow!(text)
     }

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use super::memory::{Account, Limit};
+use super::memory::{Account, Ceiling, Limit};
 use super::stopped::Stopped;
 
 type Observer<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
@@ -51,7 +51,7 @@ impl<'a> Control<'a> {
     pub const fn new() -> Self {
         Self {
             threads: None,
-            memory_limit: Limit::Bytes(Self::DEFAULT_MEMORY_LIMIT),
+            memory_limit: Limit::new(Self::DEFAULT_MEMORY_LIMIT),
             memory_observer: None,
             observer: None,
         }
@@ -65,7 +65,7 @@ impl<'a> Control<'a> {
 
     /// Refuses a search that would need more than this many bytes.
     pub const fn memory_limit(mut self, bytes: u64) -> Self {
-        self.memory_limit = Limit::Bytes(bytes);
+        self.memory_limit = Limit::new(bytes);
         self
     }
 
@@ -73,7 +73,13 @@ impl<'a> Control<'a> {
     /// share of what is free. A search that stays under 16 MiB is allowed that without asking. A
     /// larger one may call `bytes` often, so it should remember its answer.
     pub const fn memory_limit_with(mut self, bytes: fn() -> u64) -> Self {
-        self.memory_limit = Limit::Asked(bytes);
+        self.memory_limit = Limit { ceiling: Ceiling::Asked(bytes), held_by_caller: 0 };
+        self
+    }
+
+    /// Counts `bytes` more that the caller holds against the memory limit, until another is set.
+    pub const fn holding(mut self, bytes: u64) -> Self {
+        self.memory_limit.held_by_caller = self.memory_limit.held_by_caller.saturating_add(bytes);
         self
     }
 

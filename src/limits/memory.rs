@@ -7,9 +7,15 @@ use super::stopped::Stopped;
 /// The bytes of a huge page.
 pub(super) const HUGE_PAGE: usize = 2 << 20;
 
-/// The most bytes that a search may hold.
+/// The most bytes that a search may hold, with those that its caller holds.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Limit {
+pub(crate) struct Limit {
+    pub(super) ceiling: Ceiling,
+    pub(super) held_by_caller: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ceiling {
     Bytes(u64),
     /// Asking may take longer than solving a puzzle does, so a small search never asks.
     Asked(fn() -> u64),
@@ -18,19 +24,34 @@ pub(crate) enum Limit {
 impl Limit {
     const UNASKED_BYTES: u64 = 16 << 20;
 
-    fn check(self, needed: u64) -> Result<u64, Stopped> {
-        let limit = match self {
-            Self::Bytes(bytes) => bytes,
-            Self::Asked(_) if needed <= Self::UNASKED_BYTES => Self::UNASKED_BYTES,
-            Self::Asked(ask) => ask(),
+    pub(super) const fn new(bytes: u64) -> Self {
+        Self { ceiling: Ceiling::Bytes(bytes), held_by_caller: 0 }
+    }
+
+    /// The bytes that are left for a search.
+    pub(crate) fn left(self) -> u64 {
+        let limit = match self.ceiling {
+            Ceiling::Bytes(bytes) => bytes,
+            Ceiling::Asked(ask) => ask(),
         };
-        if needed <= limit { Ok(needed) } else { Err(Stopped::MemoryLimit { needed, limit }) }
+        limit.saturating_sub(self.held_by_caller)
+    }
+
+    /// Gives back the search's own `bytes` if they fit.
+    fn check(self, bytes: u64) -> Result<u64, Stopped> {
+        let needed = bytes.saturating_add(self.held_by_caller);
+        let limit = match self.ceiling {
+            Ceiling::Bytes(bytes) => bytes,
+            Ceiling::Asked(_) if needed <= Self::UNASKED_BYTES => Self::UNASKED_BYTES,
+            Ceiling::Asked(ask) => ask(),
+        };
+        if needed <= limit { Ok(bytes) } else { Err(Stopped::MemoryLimit { needed, limit }) }
     }
 }
 
 impl From<u64> for Limit {
     fn from(bytes: u64) -> Self {
-        Self::Bytes(bytes)
+        Self::new(bytes)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use super::{Error, Search, Workspace};
-use crate::limits::memory::{self, Limit};
+use crate::limits::memory;
 use crate::limits::pool::Pool;
 
 /// Where all the searches together cannot visit this many cells, threads cost more than they save.
@@ -39,10 +39,7 @@ impl Search<'_> {
         let cells = self.raster.rows() as u64 * self.raster.columns() as u64;
         let is_small = cells.saturating_mul(starts.len() as u64) < CELLS_FOR_THREADS;
         let pool = Pool::new(&self.control, if is_small { 1 } else { starts.len() });
-        let limit = match self.control.bytes_allowed() {
-            Limit::Bytes(bytes) => bytes,
-            Limit::Asked(ask) => ask(),
-        };
+        let left = self.control.holding(claim.bytes()).bytes_allowed().left();
 
         let (done, failure) = (AtomicU64::new(0), OnceLock::<Error>::new());
         let goes_on = |_| {
@@ -54,7 +51,7 @@ impl Search<'_> {
         };
         let control = (self.control.observer(&goes_on))
             .threads(self.control.thread_count() / pool.threads())
-            .memory_limit(limit.saturating_sub(claim.bytes()) / pool.threads() as u64);
+            .memory_limit(left / pool.threads() as u64);
         let rows = Mutex::new(starts.iter().zip(matrix.chunks_mut(goals.max(1))));
         let next_row = || rows.lock().expect("taking a row cannot panic").next();
         pool.broadcast(&|| {

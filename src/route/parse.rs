@@ -336,7 +336,7 @@ impl Reader {
     fn starts_elsewhere(&self, line: &Line<'_>, part: &str, cell: Cell) -> ParseError {
         let message = format!("this route starts at {cell}, and the start is {}", self.start);
         ParseError::at(line, part, message)
-            .with_hint("rows and columns count from 0, and --from sets another start")
+            .with_hint("rows and columns count from 0, and the start can be set to another cell")
     }
 }
 

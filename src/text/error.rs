@@ -27,6 +27,8 @@ pub enum Remedy {
     Names,
     /// Saying what a picture's [`Pixels`](crate::raster::Pixels) mean.
     Pixels,
+    /// Reading it as a raster, which may have any costs, and walls.
+    Raster,
     /// Choosing one band of a map.
     Band,
     /// Giving the length of a map's cells.

@@ -167,7 +167,7 @@ fn find_end(
         if let Some(first) = end.replace(cell) {
             let message = format!("this is a second {what}, after the one at {first}");
             return Err(ParseError::at(line, &cells[at..=at], message)
-                .with_hint("draw at most one; --from and --to may each be repeated"));
+                .with_hint("draw at most one; several starts or goals can be given as cells"));
         }
     }
     Ok(())

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::limits::memory::{self, Account, Claim, Limit};
+use crate::ParseError;
+use crate::limits::memory::{self, Account, Claim};
 use crate::raster::{Array, Cost, Error, Raster};
-use crate::{Control, ParseError};
 
 /// As many cells as a file of bytes can have within the command line's limit on its size.
 pub(super) const MAX_CELLS: u64 = 1 << 30;
@@ -95,16 +95,5 @@ impl Room<'_> {
     /// Frees bytes that were counted.
     pub(super) fn release(&mut self, bytes: Vec<u8>) -> Result<(), ParseError> {
         Ok(self.held.resize(self.held.bytes() - bytes.len() as u64)?)
-    }
-}
-
-impl Control<'_> {
-    /// Leaves a search only what the memory limit allows beside `bytes` that the caller holds.
-    pub fn holding(self, bytes: u64) -> Self {
-        match self.bytes_allowed() {
-            Limit::Bytes(limit) => self.memory_limit(limit.saturating_sub(bytes)),
-            Limit::Asked(_) if bytes <= 16 << 20 => self,
-            Limit::Asked(ask) => self.memory_limit(ask().saturating_sub(bytes)),
-        }
     }
 }
