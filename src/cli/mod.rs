@@ -75,7 +75,7 @@ enum Command {
     /// Explore a droid's maze, and fill it with oxygen
     Oxygen(oxygen::Args),
     /// Find least-cost routes on any array, picture, table or map
-    Raster(raster::Args),
+    Raster(Box<raster::Args>),
     /// Run or disassemble any Intcode program
     Intcode(intcode::Args),
     /// Play a burrow in the terminal
@@ -113,7 +113,7 @@ pub fn main() -> ExitCode {
         Some(Command::Chiton(args)) => chiton::run(args),
         Some(Command::Amphipod(args)) => amphipod::run(args),
         Some(Command::Oxygen(args)) => oxygen::run(args),
-        Some(Command::Raster(args)) => raster::run(args),
+        Some(Command::Raster(args)) => raster::run(*args),
         Some(Command::Intcode(args)) => intcode::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Check(args)) => check::run(args),

@@ -1,6 +1,6 @@
 //! Help, and what a slip in the command line is told.
 
-use crate::harness::{GRID, Run, Scratch};
+use crate::harness::{Run, Scratch};
 
 #[test]
 fn a_slip_is_told_what_to_type() {
@@ -54,7 +54,7 @@ fn no_argument_can_drive_the_terminal() {
 #[cfg(unix)]
 #[test]
 fn json_has_the_path_as_given_and_text_has_it_escaped() {
-    let scratch = Scratch::with("a\x1bb", GRID);
+    let scratch = Scratch::with("a\x1bb", crate::harness::GRID);
     assert_eq!(scratch.run("a\x1bb --json").json()["file"], "a\x1bb");
     assert!(scratch.run("a\x1bb").text().starts_with("a\\u{1b}b: chiton"));
 }
