@@ -159,13 +159,18 @@ impl Table {
                 // A cell that was lowered after it was queued has been settled under a lesser key.
                 if key_of(decode(values[cell])) == key {
                     settled += 1;
-                    expand(
-                        (cells, columns, &price),
-                        &steps,
-                        cell,
-                        values,
-                        (&mut lowered, &mut found),
-                    );
+                    let (ground, lowered) = ((cells, columns, &price), (&mut lowered, &mut found));
+                    // The usual case is compiled apart, so that no step tests for it.
+                    match steps.pays_entered {
+                        true => expand(
+                            ground,
+                            &Steps { pays_entered: true, ..steps },
+                            cell,
+                            values,
+                            lowered,
+                        ),
+                        false => expand(ground, &steps, cell, values, lowered),
+                    }
                 }
             }
             for &(cell, distance) in &lowered[..found] {
@@ -203,11 +208,11 @@ fn expand<T: Copy>(
     let (left, right) = (usize::from(column > 0).wrapping_neg(), (column + 1 < columns).into());
     let offsets = [up, down, left, right];
 
-    // An open cell that is not paid for still differs from a wall.
-    let least_paid = if steps.pays_entered { 0.0 } else { f64::INFINITY };
     let mut offer = |next: usize, before: f64, slant: usize| {
         let price = price(cells[next], slant);
-        let distance = before + if price >= least_paid { price } else { 0.0 };
+        // An open cell that is not paid for still differs from a wall.
+        let distance =
+            if steps.pays_entered || price == f64::INFINITY { before + price } else { before };
         let (old, new) = (values[next], encode(distance));
         values[next] = old.max(new);
         lowered[*count % lowered.len()] = (next, distance);

@@ -1,7 +1,7 @@
 //! Zeroed working memory that is quick to touch for the first time.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -23,7 +23,9 @@ impl<T: Pod> Pages<T> {
     pub(crate) fn zeroed(len: usize) -> Result<Self, Stopped> {
         let bytes = len.saturating_mul(size_of::<T>());
         if !cfg!(target_os = "linux") || bytes < HUGE_PAGE / 2 {
-            keep_heap(bytes);
+            if (SPARE * 2 / 3..2 * SPARE).contains(&bytes) {
+                keep_heap(2 * SPARE);
+            }
             return memory::zeroed(len).map(Self::Heap);
         }
         let whole = bytes.checked_next_multiple_of(HUGE_PAGE);
@@ -34,16 +36,17 @@ impl<T: Pod> Pages<T> {
     }
 }
 
-/// Keeps glibc from shrinking its heap whenever a search frees a buffer of about these `bytes`, so
-/// that the next search does not fault the same pages in again.
+/// The free bytes at which glibc shrinks its heap, until it has seen a larger block freed.
+const SPARE: usize = 128 << 10;
+
+/// Keeps glibc from shrinking its heap whenever a search frees up to twice these `bytes`, so that
+/// the next search does not fault the same pages in again.
 ///
-/// It does so with 128 KiB to spare, until it has seen a larger block freed. This shows it one, which
-/// is never touched and so takes no memory.
-fn keep_heap(bytes: usize) {
-    const BLOCK: usize = 256 << 10;
-    static SHOWN: Once = Once::new();
-    if cfg!(target_env = "gnu") && (BLOCK / 3..BLOCK).contains(&bytes) {
-        SHOWN.call_once(|| drop(std::hint::black_box(memory::with_capacity::<u8>(BLOCK))));
+/// This shows it a block of that size, which is never touched and so takes no memory.
+pub(crate) fn keep_heap(bytes: usize) {
+    static SHOWN: AtomicUsize = AtomicUsize::new(SPARE);
+    if cfg!(target_env = "gnu") && SHOWN.fetch_max(bytes, Relaxed) < bytes {
+        drop(std::hint::black_box(memory::with_capacity::<u8>(bytes)));
     }
 }
 

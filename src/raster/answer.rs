@@ -8,7 +8,7 @@ use crate::grid::blocks::{self, BlockSearch, Budget};
 use crate::grid::jumps::Jumps;
 use crate::grid::{Cell, Cells, Costs, Dijkstra, Level, Query, Spot, Walk, squared_distance};
 use crate::limits::memory::Account;
-use crate::limits::pages::Pages;
+use crate::limits::pages::{self, Pages};
 use crate::simd::Cpu;
 
 /// The answer to a [`Search`].
@@ -206,6 +206,10 @@ impl Search<'_> {
         self.check(&mut workspace, false)?;
         let bytes = self.field_bytes() + self.raster.bytes_to_own();
         let _claim = account.claim(bytes)?;
+        // Beside its distances, a small field frees up to three bytes a cell.
+        if bytes < 16 << 20 {
+            pages::keep_heap(bytes as usize / 4);
+        }
         let (raster, query) = (self.raster.owned()?, self.query(&workspace.starts, &[]));
         let Workspace { blocks, dijkstra, .. } = &mut Workspace::default();
 
