@@ -19,7 +19,9 @@ def make(name: str, dtype: str = "uint8", nodata: float | None = 99, **options: 
     """Writes COSTS with walls at GAPS, as the last band."""
     options = {"count": 1, "crs": "EPSG:32612", "transform": NORTH_UP, **options}
     cells = (COSTS - 0.5) * 4 if name == "scaled" else COSTS
-    with rasterio.open(f"{name}.tif", "w", "GTiff", 21, 18, dtype=dtype, nodata=nodata, **options) as out:
+    with rasterio.open(
+        f"{name}.tif", "w", "GTiff", 21, 18, dtype=dtype, nodata=nodata, **options
+    ) as out:
         band = 1 if name == "alpha" else out.count
         out.write(cells if nodata is None else np.where(GAPS, nodata, cells), band)
         if name == "alpha":
