@@ -107,7 +107,7 @@ impl Search<'_> {
         }
         let flat = self.raster.flat();
         let costs = flat.as_ref().map_or(self.raster as &dyn Costs, |flat| flat);
-        let dijkstra_bytes = self.field_bytes() + flat.map_or(self.raster.bytes_to_own(), |_| 0);
+        let dijkstra_bytes = self.dijkstra_bytes();
         let dijkstra_fits = account.check(dijkstra_bytes).is_ok();
         if let Some(search) = self.block_search(costs, query, &account, dijkstra_fits)?
             && let Some(mut explored) = search.explore(blocks)?
@@ -210,8 +210,8 @@ impl Search<'_> {
         if bytes < 16 << 20 {
             pages::keep_heap(bytes as usize / 4);
         }
-        let (raster, query) = (self.raster.owned()?, self.query(&workspace.starts, &[]));
-        let Workspace { blocks, dijkstra, .. } = &mut Workspace::default();
+        let Workspace { blocks, dijkstra, starts, .. } = &mut workspace;
+        let (raster, query) = (self.raster.owned()?, self.query(starts, &[]));
 
         let mut distances = Pages::zeroed(raster.rows() * raster.columns())?;
         let mut engine = Engine::Blocks;
@@ -243,12 +243,11 @@ impl Search<'_> {
         let (Workspace { blocks, dijkstra, starts, .. }, account) =
             (workspace, self.control.account());
         let (query, columns) = (self.query(starts, &[]), self.raster.columns());
-        let copy = self.raster.flat().map_or(self.raster.bytes_to_own(), |_| 0);
-        let dijkstra_fits = account.check(self.field_bytes() + copy).is_ok();
+        let dijkstra_fits = account.check(self.dijkstra_bytes()).is_ok();
         if self.fill_by_blocks(self.raster, query, (blocks, distances), &account, dijkstra_fits)? {
             return Ok(Engine::Blocks);
         }
-        let _claim = account.claim(self.field_bytes() + copy)?;
+        let _claim = account.claim(self.dijkstra_bytes())?;
         let engine = self.dijkstra(self.raster, &query, dijkstra)?;
         for (row, distances) in distances.chunks_mut(columns).enumerate() {
             for (column, out) in distances.iter_mut().enumerate() {
@@ -283,7 +282,11 @@ impl Search<'_> {
         Query { rules, starts, goals, any_goal, max_cost }
     }
 
-    /// The bytes of a field, which are also what Dijkstra's search needs.
+    /// Dijkstra's search needs a field, and a copy of cells that are not plain.
+    fn dijkstra_bytes(&self) -> u64 {
+        self.field_bytes() + self.raster.flat().map_or_else(|| self.raster.bytes_to_own(), |_| 0)
+    }
+
     fn field_bytes(&self) -> u64 {
         self.raster.rows() as u64 * self.raster.columns() as u64 * size_of::<f64>() as u64
     }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use bytemuck::{NoUninit, Pod};
 use half::f16;
 
-use super::{Error, fastest};
+use super::Error;
 use crate::grid::{Cell, Spot};
-use crate::simd::with_vectors;
+use crate::simd::{Cpu, with_vectors};
 
 /// The type of an [`Array`]'s cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -329,7 +329,7 @@ impl<'a> Array<'a> {
         let (bytes, layout) = (self.bytes(), self.layout);
         let rows = (top..).zip(out.chunks_exact_mut(width));
         if layout.strides[1] == N as isize && !layout.is_swapped() {
-            return with_vectors!(fastest(), _simd => for (row, out) in rows {
+            return with_vectors!(Cpu::fastest(), _simd => for (row, out) in rows {
                 merge_row(bytes[layout.place((row, left))..][..width * N].as_chunks().0, out, &merge);
             });
         }

@@ -4,10 +4,11 @@ use std::fmt;
 use std::ops::DerefMut;
 use std::sync::OnceLock;
 
-use super::{Engine, Error, Raster, fastest};
+use super::{Engine, Error, Raster};
 use crate::grid::{Cell, Flat, Ground, Rules, Spot, Tree, Walk};
 use crate::limits::memory::{self, Account, Claim, Limit};
 use crate::limits::pages::Pages;
+use crate::simd::Cpu;
 
 /// The least cost from the nearest start to every cell of a raster, in eight bytes a cell. After a
 /// [reverse](super::Search::reverse) search, it is the cost from every cell to the nearest start.
@@ -166,7 +167,7 @@ impl Field {
         let ground =
             Ground { flat: self.flat(), steps: self.rules.steps(), distances: &self.distances };
         let tree =
-            Tree::new(ground, self.starts.iter().map(|start| start.0), fastest(), &mut claim)?;
+            Tree::new(ground, self.starts.iter().map(|start| start.0), Cpu::fastest(), &mut claim)?;
         Ok(self.tree.get_or_init(|| tree))
     }
 

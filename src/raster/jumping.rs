@@ -1,7 +1,7 @@
 //! Answers a search by jump point search, where that serves it.
 
 use super::answer::Found;
-use super::{Engine, Error, Raster, Search, fastest};
+use super::{Engine, Error, Raster, Search};
 use crate::grid::jumps::{Jumps, Planes, Trip};
 use crate::grid::{Cell, Query, slant, squared_distance};
 use crate::limits::memory::{self, Account};
@@ -20,7 +20,7 @@ impl Raster<'_> {
             return Ok(planes);
         }
         let planes = match self.flat() {
-            Some(flat) => Planes::new(&flat, fastest())?,
+            Some(flat) => Planes::new(&flat, Cpu::fastest())?,
             None => self.owned()?.planes()?.clone(),
         };
         Ok(self.planes.get_or_init(|| planes))

@@ -67,9 +67,3 @@ pub use search::Search;
 
 pub use crate::grid::{Cell, Rules};
 pub use crate::simd::Backend;
-
-/// The widest vectors, for passes over cells whose result no backend can change.
-#[inline]
-fn fastest() -> crate::simd::Cpu {
-    crate::simd::Cpu(fearless_simd::Level::new())
-}

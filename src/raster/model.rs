@@ -5,12 +5,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::Error;
 use super::array::{Array, Cost, Number, PIECE, walled};
 use super::summary::Summary;
-use super::{Error, fastest};
 use crate::grid::jumps::Planes;
 use crate::grid::{Cell, Rules, Spot};
-use crate::simd::with_vectors;
+use crate::simd::{Cpu, with_vectors};
 
 /// A view of an [`Array`] as the costs of crossing its cells, with its walls given apart.
 ///
@@ -235,7 +235,7 @@ impl<'a> Raster<'a> {
         let scale = self.scale.unwrap_or((1.0, 0.0));
         let (number, walls, floor) =
             (self.array.layout().number, &self.wall_values[..], self.floor());
-        with_vectors!(fastest(), _simd => interpret(out, number, walls, scale, floor));
+        with_vectors!(Cpu::fastest(), _simd => interpret(out, number, walls, scale, floor));
     }
 
     /// Gives `visit` every cost, a rectangle at a time, after its top left cell and its width.

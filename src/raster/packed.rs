@@ -6,11 +6,12 @@
 use std::sync::OnceLock;
 
 use super::model::{Zeros, is_no_data};
-use super::summary::{ROUNDER, Summary};
-use super::{Array, Cost, Error, Number, Raster, fastest};
+use super::summary::Summary;
+use super::{Array, Cost, Error, Number, Raster};
+use crate::grid::blocks::low_byte;
 use crate::grid::{Cell, Cells, Costs, Flat, NO_BYTE, SIDE, Spot};
 use crate::limits::memory;
-use crate::simd::with_vectors;
+use crate::simd::{Cpu, with_vectors};
 
 impl Raster<'_> {
     /// The same raster with cells of its own, in the form that searches fastest. Its
@@ -159,7 +160,7 @@ impl Raster<'_> {
         let (rows, columns) = self.array.size();
         let mut cells = memory::zeroed(rows * columns)?;
         self.for_each_piece(&mut |(top, left), width, costs| {
-            with_vectors!(fastest(), _simd => for (row, costs) in (top..).zip(costs.chunks(width)) {
+            with_vectors!(Cpu::fastest(), _simd => for (row, costs) in (top..).zip(costs.chunks(width)) {
                 convert_row(costs, &mut cells[row * columns + left..], convert);
             });
         });
@@ -183,7 +184,7 @@ fn convert_row<T>(costs: &[f64], cells: &mut [T], convert: impl Fn(f64) -> T) {
 
 #[inline(always)]
 fn to_byte(cost: f64, wall: u16) -> u8 {
-    (if cost < f64::INFINITY { cost } else { wall.into() } + ROUNDER).to_bits() as u8
+    low_byte(if cost < f64::INFINITY { cost } else { wall.into() })
 }
 
 /// For a raster that is not plain.
@@ -210,7 +211,7 @@ impl Costs for Raster<'_> {
             return (Cells::Doubles(costs, 0.0), width);
         };
         let bytes: &mut [u8] = bytemuck::cast_slice_mut(bytes);
-        with_vectors!(fastest(), _simd => convert_row(costs, bytes, move |cost| to_byte(cost, wall)));
+        with_vectors!(Cpu::fastest(), _simd => convert_row(costs, bytes, move |cost| to_byte(cost, wall)));
         (Cells::Bytes(bytes, wall), width)
     }
 

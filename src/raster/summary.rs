@@ -3,9 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u8x64};
 
-use super::{Number, Raster, fastest};
+use super::{Number, Raster};
+use crate::grid::blocks::TWO_TO_52;
 use crate::grid::{Cells, NO_BYTE};
-use crate::simd::with_vectors;
+use crate::simd::{Cpu, with_vectors};
 
 /// Limits on a raster's costs. After a cell has changed they still hold, but may not be tight.
 #[derive(Clone, Copy)]
@@ -20,9 +21,6 @@ pub(super) struct Summary {
     pub(super) is_plain: bool,
 }
 
-/// Adding this rounds a smaller number, and leaves it in the low bits. Unlike `as`, it vectorises.
-pub(super) const ROUNDER: f64 = (1u64 << 52) as f64;
-
 impl Summary {
     const EMPTY: Self = Self {
         least: f64::INFINITY,
@@ -36,7 +34,7 @@ impl Summary {
         if let Some(cells) = raster.stored_cells() {
             let summary = match cells {
                 Cells::Bytes(bytes, wall) => {
-                    with_vectors!(fastest(), simd => Self::of_bytes(simd, bytes, wall))
+                    with_vectors!(Cpu::fastest(), simd => Self::of_bytes(simd, bytes, wall))
                 }
                 Cells::Singles(costs, floor) => Self::EMPTY.with_floats(costs, floor),
                 Cells::Doubles(costs, floor) => Self::EMPTY.with_floats(costs, floor),
@@ -72,7 +70,7 @@ impl Summary {
 
     /// Takes in more `costs`, of which those below `floor` are walls.
     pub(super) fn with_floats<T: Copy + Into<f64>>(self, costs: &[T], floor: f64) -> Self {
-        with_vectors!(fastest(), simd => self.with_floats_on(simd, costs, floor))
+        with_vectors!(Cpu::fastest(), simd => self.with_floats_on(simd, costs, floor))
     }
 
     #[inline(always)]
@@ -96,7 +94,8 @@ impl Summary {
                 let open = costs.simd_lt(far).select(costs, zero);
                 (least, greatest, dearest) =
                     (least.min(costs), greatest.max(open), dearest.max(costs));
-                fraction = fraction.max((open + ROUNDER - ROUNDER - open).abs());
+                // The sum rounds a smaller number. Unlike `as`, that vectorises.
+                fraction = fraction.max((open + TWO_TO_52 - TWO_TO_52 - open).abs());
             }
         }
         Self {

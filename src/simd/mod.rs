@@ -70,8 +70,14 @@ impl Cpu {
     pub(crate) fn new(wanted: Option<Backend>) -> Result<Self, Backend> {
         match wanted {
             Some(backend) => Self::detect(backend).ok_or(backend),
-            None => Ok(Self(Level::new())),
+            None => Ok(Self::fastest()),
         }
+    }
+
+    /// The widest vectors that this CPU has.
+    #[inline]
+    pub(crate) fn fastest() -> Self {
+        Self(Level::new())
     }
 
     fn detect(backend: Backend) -> Option<Self> {

@@ -19,7 +19,7 @@ unsafe impl<T: Zeroable> Zeroable for Square<T> {}
 pub(super) type Distances<S> = [f64x8<S>; SIDE / 8];
 
 /// Added to a whole number below it, this leaves that number in the low bits of the sum.
-const TWO_TO_52: f64 = (1u64 << 52) as f64;
+pub(crate) const TWO_TO_52: f64 = (1u64 << 52) as f64;
 
 /// A distance or a cost, as the kernel holds it.
 pub(super) trait Lane: Pod + PartialOrd {

@@ -44,7 +44,7 @@ use std::thread;
 
 use ends::Ends;
 use estimate::Estimate;
-pub(crate) use lane::low_byte;
+pub(crate) use lane::{TWO_TO_52, low_byte};
 use lock::lock;
 use output::{Bands, Output};
 use place::{Edge, Place, STEP, home};
